@@ -5,6 +5,11 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from threading import Lock
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.progress import Progress as Display
 
 # Control characters, line separators, direction overrides, and the stand-ins for bytes that are not text.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -72,12 +77,33 @@ class BarProgress(LineProgress):
 
     @contextmanager
     def stage(self, label: str, total: int) -> Iterator[Advance]:
-        with _bar(label, total) if sys.stderr.isatty() else super().stage(label, total) as advance:
+        with _BARS.bar(label, total) if sys.stderr.isatty() else super().stage(label, total) as advance:
             yield advance
 
 
-@contextmanager
-def _bar(label: str, total: int) -> Iterator[Advance]:
+class _Bars:
+    """Stages may overlap, and a terminal has room for one live display."""
+
+    def __init__(self) -> None:
+        self._display: Display | None = None
+        self._changing = Lock()
+
+    @contextmanager
+    def bar(self, label: str, total: int) -> Iterator[Advance]:
+        with self._changing:
+            display = self._display = self._display or _start_display()
+            task = display.add_task(label, total=total)
+        try:
+            yield lambda done: display.update(task, advance=done, refresh=True)
+        finally:
+            with self._changing:
+                if len(display.tasks) == 1:
+                    display.stop()
+                    self._display = None
+                display.remove_task(task)
+
+
+def _start_display() -> "Display":
     from rich import progress
     from rich.console import Console
 
@@ -87,10 +113,12 @@ def _bar(label: str, total: int) -> Iterator[Advance]:
         progress.MofNCompleteColumn(),
         progress.TimeRemainingColumn(),
     )
-    # Without a refresh thread, workers can be forked safely while the bar shows.
-    bar = progress.Progress(
+    # Without a refresh thread, workers can be forked safely while a bar shows.
+    display = progress.Progress(
         *columns, console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False
     )
-    with bar:
-        task = bar.add_task(label, total=total)
-        yield lambda done: bar.update(task, advance=done, refresh=True)
+    display.start()
+    return display
+
+
+_BARS = _Bars()

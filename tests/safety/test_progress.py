@@ -1,5 +1,6 @@
 import io
 import sys
+from contextlib import ExitStack
 
 from xrefgen.progress import BarProgress
 
@@ -27,3 +28,16 @@ def test_a_log_gets_plain_lines(monkeypatch):
 
 def test_a_terminal_gets_a_bar(monkeypatch):
     assert "700/1200" in report(monkeypatch, Terminal())
+
+
+def test_a_bar_outlasts_the_stage_that_it_overlapped(monkeypatch):
+    monkeypatch.setattr(sys, "stderr", terminal := Terminal())
+    monkeypatch.setenv("TERM", "xterm")
+    progress = BarProgress()
+    with ExitStack() as first:
+        first.enter_context(progress.stage("Parse", 10))
+        with progress.stage("Link", 1200) as advance:
+            first.close()
+            advance(700)
+    assert "700/1200" in terminal.getvalue()
+    assert sys.stderr is terminal

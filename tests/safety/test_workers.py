@@ -71,6 +71,19 @@ def test_garbage_does_not_pile_up():
     assert blocks[-1] - blocks[0] < 8 * 500_000
 
 
+def test_a_worker_that_one_stage_has_no_use_for_serves_another(workers):
+    workers.start()
+    with ThreadPoolExecutor() as threads:
+        straggling = threads.submit(workers.map, "slow", behave, tasks(["endless", *range(50)]))
+        workers.reached["slow"].wait()
+        other = threads.submit(workers.map, "quick", behave, tasks(range(50)))
+        try:
+            assert other.result(TIMEOUT) == list(range(50))
+            assert not straggling.done()
+        finally:
+            workers.close()
+
+
 def test_closing_stops_a_map_in_another_thread(workers):
     workers.start()
     with ThreadPoolExecutor() as threads:

@@ -2,8 +2,9 @@
 
 import os
 import threading
+from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from typing import Any
 
 from xrefgen.progress import Progress
@@ -42,6 +43,7 @@ class Workers:
             from xrefgen.workers.cluster import Cluster
 
             self._executor = Cluster(settings.scheduler, settings.root)
+        self.reached: dict[str, threading.Event] = defaultdict(threading.Event)  # By the label of a stage.
         self._turn = threading.Lock()
 
     @property
@@ -57,6 +59,7 @@ class Workers:
 
         A cluster's workers see only the sources and the cache, so work on any other folder must run `here`.
         """
+        self.reached[label].set()
         if not tasks:
             return []
         results: list[Any] = [None] * len(tasks)
@@ -65,14 +68,18 @@ class Workers:
         parts = runs_of(weights, sum(weights) / (executor.count * _BATCHES_PER_WORKER))
         parts.sort(key=lambda part: -max(weights[part]))
         batches = [tasks[part] for part in parts]
-        with (
-            self._turn,
-            self.progress.stage(label, sum(task.jobs for task in tasks)) as advance,
-            closing(executor.run(function, batches)) as finished,
-        ):
-            for number, values in finished:
-                results[parts[number]] = values
-                advance(sum(task.jobs for task in batches[number]))
+        with ExitStack() as turn:
+            turn.enter_context(self._turn)
+            with (
+                self.progress.stage(label, sum(task.jobs for task in tasks)) as advance,
+                closing(executor.run(function, batches)) as finished,
+            ):
+                for left in range(len(batches), 0, -1):
+                    if left <= executor.count:
+                        turn.close()  # Every batch has a worker, so another thread's stage may have the rest.
+                    number, values = next(finished)
+                    results[parts[number]] = values
+                    advance(sum(task.jobs for task in batches[number]))
         return results
 
     def close(self) -> None:

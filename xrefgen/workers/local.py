@@ -10,6 +10,7 @@ import os
 import signal
 import sys
 import threading
+import time
 import traceback
 from collections import deque
 from collections.abc import Sequence
@@ -25,9 +26,13 @@ from xrefgen.workers.batches import STACK_BYTES, Batch, Finished, Function, obje
 _MOST_IDLE_OBJECTS = 12_000_000
 # Having freed a block this large, glibc keeps smaller ones for reuse instead of asking the system for each anew.
 _KEPT_BLOCK_BYTES = 31 << 20
+# How often a stage looks for workers that the stage before it has let go.
+_POLL_SECONDS = 0.002
 
 
 class LocalPool:
+    """Several threads may run stages at once. Each keeps the workers that it gets until it has no batch for them."""
+
     def __init__(self, count: int) -> None:
         self.count = count
         self._workers: list[_Worker] = []
@@ -35,46 +40,55 @@ class LocalPool:
         self._changing = threading.Lock()
 
     def start(self) -> None:
-        self._hire(self.count)
+        for worker in self._hire(self.count):
+            worker.release()
 
-    def _hire(self, count: int) -> list["_Worker"]:
+    def _hire(self, most: int) -> list["_Worker"]:
         with self._changing:
             if self._closed:
                 raise XrefgenError("the build was stopped")
-            self._workers = [worker for worker in self._workers if worker.process.is_alive()]
-            while len(self._workers) < count:
+            self._workers = [worker for worker in self._workers if worker.is_hired or worker.process.is_alive()]
+            hired = [worker for worker in self._workers if not worker.is_hired][:most]
+            while len(hired) < most and len(self._workers) < self.count:
                 self._workers.append(_Worker())
-            return self._workers[:count]
+                hired.append(self._workers[-1])
+            for worker in hired:
+                worker.is_hired = True
+            return hired
 
     def run(self, function: Function, batches: Sequence[Batch]) -> Finished:
         waiting = deque(enumerate(batches))
-        busy: dict[Any, tuple[int, _Worker]] = {}
+        hired: dict[Any, _Worker] = {}  # By pipe.
+        numbers: dict[Any, int] = {}  # Of the batches that are running, likewise.
 
         def employ(worker: _Worker) -> None:
             if waiting:
-                number, batch = waiting.popleft()
-                busy[worker.pipe] = number, worker
+                numbers[worker.pipe], batch = waiting.popleft()
                 worker.begin(function, batch)
+            else:
+                hired.pop(worker.pipe).release()
 
-        hired = self._hire(min(self.count, len(batches)))
         try:
-            for worker in hired:
-                employ(worker)
-            while busy:
-                for pipe in wait(busy):
-                    number, worker = busy[pipe]
-                    results, error = worker.answer()
-                    del busy[pipe]
+            while waiting or hired:
+                if wanted := min(len(waiting), self.count - len(hired)):
+                    added = self._hire(wanted)
+                    hired |= {worker.pipe: worker for worker in added}
+                    for worker in added:
+                        employ(worker)
+                    if not hired:
+                        time.sleep(_POLL_SECONDS)
+                for pipe in wait(hired, _POLL_SECONDS if wanted else None):
+                    results, error = hired[pipe].answer()
+                    number = numbers.pop(pipe)
                     if error:
                         raise error
-                    employ(worker)
+                    employ(hired[pipe])
                     yield number, results
         finally:
-            for _, worker in busy.values():
-                worker.stop()
-            for worker in hired:
-                if worker.objects > _MOST_IDLE_OBJECTS:
+            for pipe, worker in hired.items():
+                if pipe in numbers:
                     worker.stop()
+                worker.release()
 
     def close(self) -> None:
         with self._changing:
@@ -91,6 +105,7 @@ class _Worker:
         # A fork would inherit, for ever, any lock that another thread holds.
         if context.get_start_method() == "fork" and threading.active_count() > 1:
             context = multiprocessing.get_context("spawn")
+        self.is_hired = False
         self.batch: Batch = []
         self.objects = 0  # The most that it has held.
         self.position = context.RawValue(c_int)
@@ -113,6 +128,11 @@ class _Worker:
             raise self._death() from None
         self.objects = max(self.objects, objects)
         return results, error
+
+    def release(self) -> None:
+        if self.objects > _MOST_IDLE_OBJECTS:
+            self.stop()
+        self.is_hired = False
 
     def stop(self) -> None:
         self.process.kill()
