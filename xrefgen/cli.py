@@ -205,10 +205,12 @@ def main() -> None:
     # Nothing here multiplies matrices, and numpy's idle threads would spin while the workers start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)
+    statuses: list[int] = []
+    atexit.register(_leave, statuses)  # The first to be registered runs last.
     sys.setswitchinterval(_SECONDS_BETWEEN_THREADS)
     try:
-        sys.exit(commands(standalone_mode=False))
+        statuses.append(commands(standalone_mode=False) or 0)
+        sys.exit(statuses[0])
     except click.exceptions.NoArgsIsHelpError as error:
         _fail(error.format_message(), error.exit_code)
     except click.ClickException as error:
@@ -217,6 +219,14 @@ def main() -> None:
         _fail(f"error: {printable(str(error))}", 1)
     except click.Abort:
         _fail("Interrupted.", _INTERRUPTED)
+
+
+def _leave(statuses: list[int]) -> None:
+    """After a command that ran to its end, Python need not free its objects one by one."""
+    if statuses:
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+        os._exit(statuses[0])
 
 
 def _fail(message: str, status: int) -> None:

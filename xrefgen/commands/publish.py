@@ -17,7 +17,7 @@ from xrefgen.errors import XrefgenError
 from xrefgen.pages.markup import counted
 from xrefgen.progress import BarProgress, LineProgress
 from xrefgen.site import outputs
-from xrefgen.site.builder.handoff import STANDALONE, Handoff
+from xrefgen.site.builder.handoff import Handoff
 from xrefgen.site.bundle import check_bundle_file, write_bundle
 from xrefgen.site.indexer import Indexer
 from xrefgen.site.markdown import check_markdown_folder, keep_hand_written, write_markdown
@@ -64,7 +64,7 @@ def _build_standalone(handoff: Handoff, request: Request, site_dir: Path) -> Non
     from xrefgen.site.builder import runner
 
     with runner.reporting(handoff.progress):
-        config = runner.load_project(STANDALONE, request.title_for(handoff.options), request.site_url)
+        config = runner.load_standalone(request.title_for(handoff.options), request.site_url)
         runner.build_project(config, handoff, site_dir)
 
 

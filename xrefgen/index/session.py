@@ -7,10 +7,10 @@ from typing import Self, TypeVar
 from xrefgen.cache.slots import claim_slot
 from xrefgen.cache.stages import Cache
 from xrefgen.cache.store import DamagedCacheError
-from xrefgen.errors import SourceChangedError
+from xrefgen.errors import SourceChangedError, XrefgenError
 from xrefgen.index.pipeline import build_index
 from xrefgen.index.reader import Index
-from xrefgen.languages import PLAIN, front_end_name
+from xrefgen.languages import PLAIN, front_end, front_end_name
 from xrefgen.progress import Progress
 from xrefgen.settings import Settings
 from xrefgen.sources.discovery import Tree, discover
@@ -26,6 +26,7 @@ class Session:
         self.progress = progress
         self.workers = Workers(settings, progress)
         self._cache: Cache | None = None
+        self._found: Tree | None = None  # By `start`, for the first run.
         self._resources = ExitStack()
 
     def __enter__(self) -> Self:
@@ -33,6 +34,14 @@ class Session:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def start(self) -> None:
+        """Starts the workers ahead of the first run. Forked ones inherit the front ends that the sources need."""
+        with suppress(XrefgenError, OSError):  # The run will meet it again.
+            self._found = self._discover()
+            for name in sorted({front_end_name(file.path) for file in self._found.files}):
+                front_end(name)
+        self.workers.start()
 
     def close(self) -> None:
         self.workers.close()
@@ -46,8 +55,11 @@ class Session:
                 return self._run(use)
         return self._run(use)
 
+    def _discover(self) -> Tree:
+        return discover(self.settings, self.progress, lambda path: front_end_name(path) != PLAIN)
+
     def _run(self, use: Callable[[Index, Cache], Result]) -> Result:
-        tree = discover(self.settings, self.progress, lambda path: front_end_name(path) != PLAIN)
+        tree, self._found = self._found or self._discover(), None
         if self._cache is None:
             slot = claim_slot(self.settings.cache_dir, [file.path for file in tree.files])
             self._cache = Cache(self._resources.enter_context(slot), self.workers)

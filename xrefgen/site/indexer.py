@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from xrefgen.cache.stages import Cache
 from xrefgen.cache.store import DamagedCacheError
+from xrefgen.index.parsing import PARSE_STAGE
 from xrefgen.index.reader import Index
 from xrefgen.index.session import Session
 from xrefgen.progress import Progress
@@ -23,10 +24,14 @@ class Indexer:
     def __init__(self, settings: Settings, progress: Progress) -> None:
         self.settings = settings
         self._session = Session(settings, progress)
-        self._session.workers.start()  # Forking is safe only while there is one thread.
+        self._session.start()  # Forking is safe only while there is one thread.
         self._lock = RLock()
         self._ahead: Future[object] | None = None
+        parsing = self._session.workers.reached[PARSE_STAGE]
         self._latest = self._index_after([])
+        # The steps before parsing are mostly serial. A second busy thread would slow them, and keep the workers idle.
+        self._latest.add_done_callback(lambda _: parsing.set())
+        parsing.wait()
 
     def refresh(self) -> None:
         with self._lock:

@@ -67,6 +67,7 @@ class Section:
     def expect_writing(self) -> None:
         """Says that all of it will be needed."""
         self.indexer.work_ahead(self._search_files)
+        _ = self.repository  # Git answers while the workers are still busy.
 
     @cached_property
     def repository(self) -> Repository:

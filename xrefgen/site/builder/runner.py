@@ -17,6 +17,7 @@ from xrefgen.errors import XrefgenError
 from xrefgen.progress import Progress
 from xrefgen.site.builder.handoff import STANDALONE, Handoff
 from xrefgen.site.builder.offline import OfflinePages
+from xrefgen.site.builder.theme import BriskTheme
 
 _SERVER_LOG = "mkdocs.livereload"
 
@@ -60,6 +61,13 @@ def load_project(config_file: Path, title: str | None, site_url: str | None) -> 
     if "xrefgen" not in config.plugins and "'xrefgen'" in repr(_listed_plugins(config_file)):
         raise XrefgenError(f"{config_file} disables xrefgen or lists it in a group: enable it in `plugins` itself")
     _plugin(config, "xrefgen")
+    return config
+
+
+def load_standalone(title: str, site_url: str | None) -> MkDocsConfig:
+    config = load_project(STANDALONE, title, site_url)
+    settings: dict[str, Any] = {**config.theme, "locale": str(config.theme.locale)}
+    config.theme = BriskTheme(**settings)
     return config
 
 

@@ -4,15 +4,18 @@ One generated page, the section's entry, stands in the navigation, the sitemap a
 the theme renders placeholders in its stead, and the result is the shell of every generated page.
 """
 
+import os
 from copy import copy
 from pathlib import Path
 
+from jinja2 import Environment, FileSystemLoader
 from mkdocs.commands.build import get_context
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure import StructureItem
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Link, Navigation
 from mkdocs.structure.pages import Page
+from mkdocs.theme import Theme
 from mkdocs.utils.templates import TemplateContext
 
 from xrefgen.site import shell
@@ -29,6 +32,28 @@ The source code, and each symbol with its references.
 
 _WORKER_SHIM = Path(__file__).parent.parent / "vendor" / "iframe-worker"
 _WORKER_SHIM_FOLDER = "assets/javascripts/iframe-worker"
+
+
+class BriskTheme(Theme):
+    """MkDocs lists all of a theme's files and then drops the hidden ones, of which Material has 14,000 icons."""
+
+    def get_env(self) -> Environment:
+        env = super().get_env()
+        env.loader = _VisibleFilesLoader(self.dirs)
+        env.optimized = False  # Each template is rendered only a few times.
+        return env
+
+
+class _VisibleFilesLoader(FileSystemLoader):
+    """Loads any file, but lists none in a hidden folder."""
+
+    def list_templates(self) -> list[str]:
+        found: set[str] = set()
+        for top in self.searchpath:
+            for folder, subfolders, names in os.walk(top):
+                subfolders[:] = [name for name in subfolders if not name.startswith(".")]
+                found.update(Path(folder, name).relative_to(top).as_posix() for name in names)
+        return sorted(found)
 
 
 def generated_file(config: MkDocsConfig, path: str, content: str | bytes) -> File:
