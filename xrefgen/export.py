@@ -65,10 +65,9 @@ def _scope(sheaf: Sheaf, number: int) -> str:
     """Given one more than a scope of `hits.scopes_of`."""
     if not number:
         return '""'
-    symbol, is_within = sheaf.symbols[number - 1 >> 1], number - 1 & 1
-    separator = sheaf.files[sheaf.file_of_symbol[number - 1 >> 1]].separator
-    name = symbol.qualified_name
-    return _quoted(name if is_within else name.removesuffix(symbol.name).removesuffix(separator))
+    scope, is_within = divmod(number - 1, 2)
+    name, separator = sheaf.qualified_names[scope], sheaf.files[sheaf.file_of_symbol[scope]].separator
+    return _quoted(name if is_within else name.removesuffix(sheaf.symbol_names[scope]).removesuffix(separator))
 
 
 class _Exporter:
@@ -122,10 +121,10 @@ class _Exporter:
         for link, describe in ((Link.SYMBOL, lambda key: _definite(self.ids[key])), (Link.POSSIBLE, self.candidates)):
             keys, numbers = np.unique(rows["target"][rows["link"] == link], return_inverse=True)
             targets[rows["link"] == link] = pool.each(list(map(describe, keys.tolist())))[numbers]
-        records = pool.weave(
+        parts = (
             pool.each([f'{{"type":"occurrence","path":{_quoted(file.path)},"line":' for file in sheaf.files])[files],
             pool.decimals(lines),
-            ',"column":',
+            np.full(len(rows), pool.piece(',"column":')),
             pool.decimals(columns),
             pool.each([f',"name":{_quoted(name)}' for name in sheaf.names])[rows["name"]],
             pool.each(_ROLES)[rows["role"]],
@@ -133,7 +132,7 @@ class _Exporter:
             targets,
             np.where(rows["implicit"], pool.piece(',"implicit":true}\n'), pool.piece("}\n")),
         )
-        of_locals = np.zeros((len(declaring), records.shape[1]), np.int64)
+        records, of_locals = np.stack(parts, 1), np.zeros((len(declaring), len(parts)), np.int64)
         of_locals[:, 0] = pool.each(local_records)
         order = np.concatenate((files[declaring], files)).argsort(kind="stable")
         pieces = np.concatenate((of_locals, records))[order].ravel()
@@ -141,15 +140,15 @@ class _Exporter:
 
     def _locals(self, sheaf: Sheaf, declaring: Table, lines: Table, columns: Table) -> tuple[list[str], list[str]]:
         """The id and record of each. A parameter that other files can name has had its record."""
-        offsets, rows = sheaf.symbol_offsets("offset").tolist(), sheaf.occurrences.take(declaring)
-        named = {at: symbol.id for at, symbol in zip(offsets, sheaf.symbols, strict=True) if symbol.flags & Flag.LOCAL}
+        rows, parameters = sheaf.occurrences.take(declaring), (sheaf.symbols["flags"] & Flag.LOCAL).nonzero()[0]
+        named = dict(zip(sheaf.symbols["offset"][parameters].tolist(), sheaf.keys[parameters].tolist(), strict=True))
         fields = [sheaf.files_of(rows), lines[declaring], columns[declaring]]
         fields += (rows[field] for field in ("start", "name", "scope", "kind"))
         ids, records = [], []
         for file, line, column, start, name, scope, kind in zip(*(each.tolist() for each in fields), strict=True):
             source, spelled = sheaf.files[file], sheaf.names[name]
-            ids.append(named.get(start) or f"local {source.path}:{line}:{column}")
-            qualified = f"{sheaf.symbols[scope].qualified_name}{source.separator}{spelled}" if scope >= 0 else spelled
+            ids.append(self.ids[named[start]] if start in named else f"local {source.path}:{line}:{column}")
+            qualified = f"{sheaf.qualified_names[scope]}{source.separator}{spelled}" if scope >= 0 else spelled
             url = self._line_url(int(sheaf.numbers[file]), line)
             record = _SymbolRecord(ids[-1], spelled, qualified, KIND_NAMES[kind], source.language, True, url)
             records.append("" if start in named else _quoted(record) + "\n")

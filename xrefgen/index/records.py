@@ -1,5 +1,7 @@
 """What the index says of each file. Nothing here holds a file number, so it stays valid as other files come and go."""
 
+from operator import attrgetter
+
 import msgspec
 import numpy as np
 from msgspec import Struct
@@ -60,6 +62,31 @@ class Symbol(Struct, array_like=True, gc=False):
     doc: str  # Empty unless the language keeps docs elsewhere than in the comment beside the declaration.
 
 
+# The numbers of a `Symbol`.
+SYMBOL_ROW = np.dtype(
+    [
+        ("key", "u8"),
+        ("owner", "u8"),
+        ("offset", "i8"),
+        ("start", "i8"),
+        ("end", "i8"),
+        ("head_end", "i8"),
+        ("line", "i4"),
+        ("flags", "u4"),
+        ("kind", "u1"),
+    ]
+)
+
+
+class SymbolColumns(Struct):
+    """A file's symbols, for those who handle them all at once."""
+
+    rows: Table
+    names: list[str]
+    qualified_names: list[str]
+    docs: list[str]
+
+
 class FileLink(Struct, array_like=True, gc=False):
     """An include or import, and the file or `folder/` that it means. With no extent, a word carries the link."""
 
@@ -84,6 +111,14 @@ class _PackedLinks(Struct, array_like=True):
 
 _LINKS = msgspec.msgpack.Decoder(_PackedLinks)
 unpack_symbols = msgspec.msgpack.Decoder(list[Symbol]).decode
+
+
+def unpack_symbol_columns(blob: bytes) -> SymbolColumns:
+    symbols = unpack_symbols(blob)
+    rows = np.empty(len(symbols), SYMBOL_ROW)
+    for name in SYMBOL_ROW.names or ():
+        rows[name] = np.fromiter(map(attrgetter(name), symbols), SYMBOL_ROW[name], len(symbols))
+    return SymbolColumns(rows, *(list(map(attrgetter(name), symbols)) for name in ("name", "qualified_name", "doc")))
 
 
 def pack_links(links: Links) -> bytes:

@@ -10,6 +10,8 @@ from posixpath import dirname
 from zlib import crc32
 
 from xrefgen.hashing import text_key
+from xrefgen.model import Table
+from xrefgen.pages.pool import Pool
 
 DEFAULT_PREFIX = "xref"
 OVERVIEW = "index.html"
@@ -21,6 +23,7 @@ WHOLE_FILE_LINES = 6000
 PART_LINES = 2000
 
 HASH_DIGITS = 12
+NAME_HASH_DIGITS = 8
 
 _SLUG_LENGTH = 40
 # Leaves room for the prefix, and for the folder that a bundle is unzipped into, within Windows' 260 characters.
@@ -33,23 +36,36 @@ _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _NOT_WORD = re.compile(r"[^A-Za-z0-9_]+")
 
 
-def slug(name: str) -> str:
-    """A readable hint of the name. It is never what tells two addresses apart."""
-    if not (name.isascii() and name.isidentifier()):
-        name = _NOT_WORD.sub("-", _NOT_ASCII.sub(lambda match: f"{ord(match[0]):x}", name)).rstrip("-")
-    return name.lstrip("-_")[:_SLUG_LENGTH] or "x"
+def slugs(names: list[str]) -> list[str]:
+    """A readable hint of each name. It is never what tells two addresses apart."""
+    words = [name if name.isascii() and name.isidentifier() else _as_words(name) for name in names]
+    return [each.lstrip("-_")[:_SLUG_LENGTH] or "x" for each in words]
+
+
+def _as_words(name: str) -> str:
+    return _NOT_WORD.sub("-", _NOT_ASCII.sub(lambda match: f"{ord(match[0]):x}", name)).rstrip("-")
 
 
 def symbol_hash(key: int) -> str:
-    return f"{key >> 16:012x}"
+    return f"{key:016x}"[:HASH_DIGITS]
 
 
 def symbol_address(name: str, key: int) -> str:
-    return f"symbol/{slug(name)}-{key >> 16:012x}.html"
+    return f"symbol/{slugs([name])[0]}-{symbol_hash(key)}.html"
 
 
 def name_address(name: str) -> str:
-    return f"name/{slug(name)}-{crc32(name.encode()):08x}.html"
+    return f"name/{slugs([name])[0]}-{crc32(name.encode()):08x}.html"
+
+
+def symbol_addresses(pool: Pool, hints: Table, keys: Table) -> Table:
+    """For many at once, given the pieces of their slugs."""
+    return pool.join("symbol/", hints, "-", pool.hexadecimals(keys, HASH_DIGITS), ".html")
+
+
+def name_addresses(pool: Pool, hints: Table, hashes: Table) -> Table:
+    """For many at once, given the pieces of their slugs and of the first digits of their keys."""
+    return pool.join("name/", hints, "-", hashes, ".html")
 
 
 def candidates_address(set_key: int) -> str:
@@ -140,4 +156,4 @@ def _sibling_key(path: str) -> tuple[str, str]:
 
 
 def _hashed(name: str, path: str) -> str:
-    return f"{slug(name)}~{symbol_hash(text_key(path))}"
+    return f"{slugs([name])[0]}~{symbol_hash(text_key(path))}"

@@ -15,19 +15,20 @@ from xrefgen.hashing import stamp, text_key
 from xrefgen.index.reader import Index, IndexedFile
 from xrefgen.pages.addresses import DEFAULT_PREFIX, OVERVIEW, ROOT_FOLDER, SYMBOL_INDEX, way_up
 from xrefgen.pages.atlas import atlas_of
-from xrefgen.pages.chunks import Pack, address_hash, read_leaves, unpack
+from xrefgen.pages.chunks import Pack, address_hash, pack_addresses, pack_each, unpack
 from xrefgen.pages.context import Context
 from xrefgen.pages.embedding import embed_references, embed_source
 from xrefgen.pages.markup import escape
 from xrefgen.pages.overview import Totals, count_totals, tree_pages
-from xrefgen.pages.page import Page, as_html, expanded
+from xrefgen.pages.page import Page, expanded, read_records
 from xrefgen.pages.sheaf import SHEAF_BYTES
 from xrefgen.pages.source import pack_sources, source_pages
 from xrefgen.pages.symbols.assembly import Order, assemble
+from xrefgen.pages.symbols.blocks import in_reading_order
 from xrefgen.pages.symbols.buckets import Plan, bucket_bits, plan_buckets, render_buckets
 from xrefgen.pages.symbols.fragments import file_fragments
 from xrefgen.pages.symbols.placement import Placements
-from xrefgen.pages.templates import Templates
+from xrefgen.pages.templates import Templates, read_templates
 from xrefgen.pages.usage import Usage, load_usage
 from xrefgen.workers.background import in_background
 
@@ -50,7 +51,7 @@ class Book:
 
     def __init__(self, index: Index, cache: Cache, options: PageOptions | None = None) -> None:
         self.index, self.cache, self.options = index, cache, options or PageOptions()
-        self.templates = Templates(self.options.templates)
+        self.templates = Templates(read_templates(self.options.templates))
         self._mentions: dict[int, str] = {}
         self._packs: dict[bool, list[Pack]] = {}
 
@@ -76,29 +77,29 @@ class Book:
     def packs(self, *, markdown: bool = False) -> list[Pack]:
         """Every page, as HTML or as Markdown. Only what has changed since the last build is rendered."""
         if markdown not in self._packs:
-            self._packs[markdown] = [
-                Pack.of(self.index.store, refs) for refs in self._render(replace(self._context, markdown=markdown))
-            ]
+            context = replace(self._context, templates=replace(self.templates, markdown=markdown))
+            self._packs[markdown] = [Pack.of(self.index.store, refs) for refs in self._render(context)]
         return self._packs[markdown]
 
     def scripts(self, *, markdown: bool = False) -> list[Ref]:
         return [script for pack in self.packs(markdown=markdown) for script in pack.scripts]
 
     def addresses(self) -> list[str]:
-        return sorted(leaf.address for pack in self.packs() for leaf in read_leaves(self.index.store, pack))
+        return sorted(address for pack in self.packs() for address in pack_addresses(self.index.store, pack))
 
     def page(self, address: str) -> Page | None:
         """With its body as HTML, spelled out."""
         if address in (OVERVIEW, ROOT_FOLDER, SYMBOL_INDEX) or address.startswith("folder/"):
             return self._tree_page(address)
         page = next((page for page in self._around(address) if page.address == address), None)
-        return page and expanded(as_html(page))
+        return page and expanded(page)
 
     def pages_by_hash(self, prefix: int, bits: int) -> list[Page]:
-        """The symbol, name and list pages whose keys start with these bits, as Markdown."""
+        """The symbol, name and list pages whose keys start with these bits."""
         placements = self._placements
-        order = Order(placements.of_pages(prefix, bits), placements.segments, placements.lists, self._mentions)
-        return [page for _, _, page in assemble(self._context, order)]
+        placed = in_reading_order(placements.of_pages(prefix, bits))
+        sheets = assemble(self._context, Order(placed, placements.segments, placements.lists, self._mentions))
+        return list(read_records(b"".join(record for _, record in sheets)))
 
     def embed_source(self, key: int) -> str:
         return embed_source(self._context, key)
@@ -170,11 +171,11 @@ class Book:
 
     def _render_tree(self, context: Context) -> Refs:
         version = stamp(self._version, self.index.handle.manifest.checksum)
-        return self.cache.once(_stage("Folder pages", context), version, lambda: context.pack(tree_pages(context)))
+        return self.cache.once(_stage("Folder pages", context), version, lambda: pack_each(tree_pages(context)))
 
 
 def _stage(name: str, context: Context) -> str:
-    return f"{name} as Markdown" if context.markdown else name
+    return f"{name} as Markdown" if context.templates.markdown else name
 
 
 def _file_job(number: int, file: IndexedFile, *depends_on: object) -> Job:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from xrefgen.cache.store import Ref, Store
-from xrefgen.pages.page import Page, expanded
+from xrefgen.pages.page import Page, as_record, expanded, read_records
 from xrefgen.pages.scripts import script, script_data
 
 _HASHED = re.compile(r"(?:symbol|name)/[^/~]*-([0-9a-f]{8}(?:[0-9a-f]{4})?)\.html")
@@ -16,25 +16,15 @@ _HASHED = re.compile(r"(?:symbol|name)/[^/~]*-([0-9a-f]{8}(?:[0-9a-f]{4})?)\.htm
 class Summary(msgspec.Struct, array_like=True, gc=False):
     keys: list[str]
     pages: int
-    bytes: int  # Of the bodies, in shorthand.
+    bytes: int  # Of the records, in shorthand.
     largest: int
-
-
-class Leaf(msgspec.Struct, array_like=True, gc=False):
-    """One page of a pack. In a bucket, the rest tells a later build whether the page is still good."""
-
-    address: str
-    size: int
-    key: int = 0
-    stamp: int = 0  # Of all the pages of that key.
-    slice_stamp: int = 0  # Of this page alone, if it is a slice of rows.
 
 
 class Pack(NamedTuple):
     """The pages that one job rendered, in the cache."""
 
     summary: Summary
-    leaves: Ref
+    leaves: Ref  # What a later build needs to know of the pages, in order to keep some.
     scripts: tuple[Ref, ...]  # One for each of the summary's keys. A bucket's own comes first.
 
     @classmethod
@@ -45,15 +35,8 @@ class Pack(NamedTuple):
 _read_summary = msgspec.msgpack.Decoder(Summary).decode
 
 
-def read_leaves(store: Store, pack: Pack) -> list[Leaf]:
-    return msgspec.msgpack.decode(store.get(pack.leaves), type=list[Leaf])
-
-
-def contents(keys: list[str], leaves: list[Leaf]) -> list[bytes]:
-    """The blobs of a pack that come before its scripts."""
-    sizes = [leaf.size for leaf in leaves]
-    summary = Summary(keys, len(sizes), sum(sizes), max(sizes, default=0))
-    return [msgspec.msgpack.encode(summary), msgspec.msgpack.encode(leaves)]
+def packed_summary(keys: list[str], sizes: list[int]) -> bytes:
+    return msgspec.msgpack.encode(Summary(keys, len(sizes), sum(sizes), max(sizes, default=0)))
 
 
 def address_hash(address: str) -> str | None:
@@ -63,24 +46,25 @@ def address_hash(address: str) -> str | None:
 
 
 def pages_script(key: str, pages: Iterable[Page]) -> bytes:
-    # One by one, since a single character beyond ASCII would slow the whole.
-    return script(
-        key, b"\0".join([field.encode() for page in pages for field in (page.address, page.title, page.body)])
-    )
+    return script(key, b"".join(map(as_record, pages)))
 
 
 def pack_each(pages: Iterable[Page]) -> list[bytes]:
     """The blobs of a `Pack` that has a script for each page."""
-    leaves, scripts = [], []
+    sizes, scripts = {}, []
     for page in pages:
-        leaves.append(Leaf(page.address, len(page.body)))
+        sizes[page.address] = len(page.body)
         scripts.append(pages_script(page.address, [page]))
-    return [*contents([leaf.address for leaf in leaves], leaves), *scripts]
+    return [packed_summary(list(sizes), list(sizes.values())), b"", *scripts]
 
 
 def script_pages(store: Store, packed: Ref) -> Iterator[Page]:
-    fields = script_data(store.get(packed)).decode().split("\0")
-    return map(Page, fields[0::3], fields[1::3], fields[2::3])
+    return read_records(script_data(store.get(packed)))
+
+
+def pack_addresses(store: Store, pack: Pack) -> Iterator[str]:
+    for key, packed in zip(pack.summary.keys, pack.scripts, strict=True):
+        yield from [key] if key.endswith(".html") else (page.address for page in script_pages(store, packed))
 
 
 def unpack(store: Store, packed: Ref) -> Iterator[Page]:

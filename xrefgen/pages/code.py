@@ -7,7 +7,16 @@ import numpy as np
 
 from xrefgen.index.records import FileLink
 from xrefgen.model import Link, Role, Table
-from xrefgen.pages.addresses import HASH_DIGITS, candidates_address, name_address, part_address, symbol_address
+from xrefgen.pages.addresses import (
+    HASH_DIGITS,
+    NAME_HASH_DIGITS,
+    candidates_address,
+    name_address,
+    name_addresses,
+    part_address,
+    slugs,
+    symbol_addresses,
+)
 from xrefgen.pages.atlas import atlas_of
 from xrefgen.pages.columns import distinct, objects
 from xrefgen.pages.highlight import SPAN_TAGS, Escaped, clear_of
@@ -37,7 +46,7 @@ def linked_code(sheaf: Sheaf, usage: Usage, own_page: bool = True) -> Lines:
     starts, ends, openings = _with_clear(*tagged, span_starts, span_ends, span_tags.take(tokens))
     extents, starts, ends = sheaf.lines.split(starts, ends)
     openings = openings[extents]
-    closings = np.where(starts_of(openings) < last_link, pool.piece(LINK_END), pool.piece(SPAN_END))
+    closings = np.where(starts_of(openings) < last_link, ord(LINK_END), ord(SPAN_END)).astype(np.uint8)
     html = Escaped(pool, sheaf.lines.text).wrap(starts, ends, openings, closings)
     return Lines(pool.data[html].tobytes())
 
@@ -119,20 +128,22 @@ class _Linker:
         spread = IS_CONTAINER.take(symbols["kind"]) & symbols["several"]
         classes = np.where(symbols["local"], _PARAMETER, np.where(defines, 2 + symbols["unreferenced"], ~spread))
         paged = defines | (symbols["several"] & ~symbols["local"])
-        starts = self._line_links(words, symbols["file"], symbols["line"])
-        addresses = pool.each(self._page_addresses(words.compress(paged), symbols.compress(paged)))
+        starts, direct = np.empty(len(words), np.int64), (~paged).nonzero()[0]
+        starts[direct] = self._line_links(words.take(direct), symbols["file"][direct], symbols["line"][direct])
+        addresses = self._page_addresses(words.compress(paged), symbols.compress(paged))
         starts[paged] = pool.join(LINK, addresses, pool.each(_CLASSES).take(classes[paged]))
         return pool.join(starts, SYMBOL_ID, pool.hexadecimals(symbols["key"], HASH_DIGITS), '">')
 
-    def _page_addresses(self, words: Table, symbols: Table) -> list[str]:
+    def _page_addresses(self, words: Table, symbols: Table) -> Table:
+        pool, local = self.pool, symbols["local"]
         names, symbols_of = self.names.take(words["name"]).tolist(), cache(self.index.symbols)
-        renamed = (self.sheaf.name_keys.take(words["name"]) != symbols["name"]) & ~symbols["local"]
-        for at in renamed.nonzero()[0].tolist():
+        name_keys = self.sheaf.name_keys.take(words["name"])
+        for at in ((name_keys != symbols["name"]) & ~local).nonzero()[0].tolist():
             names[at] = symbols_of(int(symbols["file"][at]))[symbols["number"][at]].name
-        return [
-            name_address(name) if is_local else symbol_address(name, key)
-            for name, key, is_local in zip(names, symbols["key"].tolist(), symbols["local"].tolist(), strict=True)
-        ]
+        hints = pool.each(slugs(names))
+        addresses = symbol_addresses(pool, hints, symbols["key"])
+        addresses[local] = name_addresses(pool, hints[local], pool.hexadecimals(name_keys[local], NAME_HASH_DIGITS))
+        return addresses
 
     def _name_links(self, words: Table) -> Table:
         """For each word, a link's tag to the page of its name, up to its class."""

@@ -1,6 +1,6 @@
 """Operations on numpy columns that several stages share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -42,6 +42,14 @@ def distinct(values: Table) -> tuple[Table, Table]:
     numbers = np.empty(len(values), np.intp)
     numbers[order] = first.cumsum() - 1
     return order[first], numbers
+
+
+def once_for_each(values: Table, make: Callable[[Table], Table]) -> Table:
+    """`make` is given the distinct values, which are small and not negative. Returns its result for each row."""
+    present = np.bincount(values).nonzero()[0]
+    made = np.empty(present.max(initial=0) + 1, np.int64)
+    made[present] = make(present)
+    return made.take(values)
 
 
 def stable_order(hashes: Table) -> Table:

@@ -7,7 +7,7 @@ from functools import cached_property
 from xrefgen.pages.addresses import way_up
 from xrefgen.pages.atlas import atlas_of
 from xrefgen.pages.context import Context
-from xrefgen.pages.markup import about, code_span, counted, crumbs, link, table
+from xrefgen.pages.markup import about, counted, crumbs, link, table
 from xrefgen.pages.page import Page
 
 
@@ -48,7 +48,7 @@ class Folders:
         up = way_up(address)
         slots = {
             "crumbs": self.atlas.crumbs(folder, up) if folder else crumbs(up),
-            "title": code_span(f"{folder.rpartition('/')[2]}/") if folder else "Files",
+            "title": self.context.templates.code(f"{folder.rpartition('/')[2]}/") if folder else "Files",
             "about": about(counted(self.file_totals[folder], "file"), counted(self.line_totals[folder], "line")),
             "files": self.listing(folder, up),
         }

@@ -13,7 +13,7 @@ from xrefgen.index.reader import Index
 from xrefgen.index.records import USE
 from xrefgen.model import Link, Table
 from xrefgen.pages.columns import read_rows, run_ends
-from xrefgen.pages.descriptions import scope_name
+from xrefgen.pages.descriptions import scope_names
 from xrefgen.pages.hits import LOCAL_TAGS, group_rows, tag_names
 from xrefgen.pages.lookup import find_symbols, split_name
 from xrefgen.pages.sheaf import SHEAF_BYTES, Sheaf
@@ -83,8 +83,15 @@ def _rows(sheaf: Sheaf, hits: Table, style: _Style) -> Iterator[tuple[int, str]]
     """Each with its file."""
     text, rows = sheaf.lines.text, group_rows(sheaf, hits, np.zeros(len(hits), np.bool_))
     extents = list(zip(hits["start"].tolist(), hits["end"].tolist(), strict=True))
-    columns = (rows.files, rows.lines, rows.first_hits, run_ends(rows.first_hits, len(hits)), rows.tags, rows.scopes)
-    for file, line, first, last, tags, scope, start, end, cut_before, cut_after in zip(
+    columns = (
+        rows.files,
+        rows.lines,
+        rows.first_hits,
+        run_ends(rows.first_hits, len(hits)),
+        rows.tags,
+        scope_names(sheaf, rows.scopes),
+    )
+    for file, line, first, last, tags, around, start, end, cut_before, cut_after in zip(
         *(column.tolist() for column in (*columns, *rows.windows)), strict=True
     ):
         shown = "…" * cut_before
@@ -94,7 +101,6 @@ def _rows(sheaf: Sheaf, hits: Table, style: _Style) -> Iterator[tuple[int, str]]
                 shown += style.hit.format(printable(text[hit_start:hit_end].decode()))
                 start = hit_end
         shown += printable(text[start:end].decode()) + "…" * cut_after
-        around = scope_name(sheaf, scope)
         asides = [f"in {printable(around)}"] if around else []
         asides += [tag for tag in tag_names(tags) if tag in LOCAL_TAGS]
         yield file, "  ".join(["", str(line), shown, *map(style.aside.format, asides)])

@@ -16,7 +16,6 @@ ABOUT = '<p class="xr-about">'
 _COMMON = ENTITIES | {'"': "&quot;", "\n": "&#10;"}
 _CONTROL_CODES = str.maketrans(CONTROLS)
 _INLINE = _COMMON | CONTROLS
-_SPECIAL = re.compile(f"[{re.escape(''.join(_INLINE))}]")
 _CHARACTERS = {entity: character for character, entity in _INLINE.items()}
 _ENTITY = re.compile(r"&#?\w+;")
 _FITS_CODE_SPAN = re.compile(r"[\w~][\w:.~<>,*&()\[\]=+|/ -]*(?<! )")
@@ -34,7 +33,11 @@ def escape(text: str) -> str:
 
 
 def escape_all(texts: list[str]) -> list[str]:
-    return list(map(escape, texts)) if _SPECIAL.search("".join(texts)) else texts
+    """Quicker for many that seldom hold a line end."""
+    whole = "\n".join(texts)
+    if whole.count("\n") != len(texts) - 1:
+        return list(map(escape, texts))
+    return escape(whole).split(_COMMON["\n"])
 
 
 def unescape(html: str) -> str:

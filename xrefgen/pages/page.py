@@ -1,20 +1,21 @@
-"""A page, and the forms that its Markdown is turned into."""
+"""A page, as a record in a script and as a Markdown file."""
 
 import json
 import re
+from collections.abc import Iterator
 
-import pyromark
 from msgspec import Struct
 
 from xrefgen.pages.addresses import OVERVIEW, directory_form, way_up
 from xrefgen.pages.markup import escape
 from xrefgen.pages.shorthand import expand
 
+RECORD_END = "\0"  # After each field of a record.
+
 _LINK = re.compile(r'<a href="(?!#)([^"#]*)([^"]*")( data-prose)?')
 _JINJA = re.compile(r"\{(?=[{%#])")
 _HTML_LINE = re.compile(r"^<.*", re.MULTILINE)
 _LINK_TEXT_END = re.compile(r"\](?=[(\[:])")
-_to_html = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES).html
 
 
 class Page(Struct, gc=False):
@@ -23,9 +24,15 @@ class Page(Struct, gc=False):
     body: str  # In shorthand until it is `expanded`.
 
 
-def as_html(page: Page) -> Page:
-    # Chunks are split at NULs.
-    return Page(page.address, page.title.replace("\0", ""), _to_html(page.body))
+def as_record(page: Page) -> bytes:
+    fields = page.address, page.title.replace(RECORD_END, ""), page.body, ""
+    # One by one, since a single character beyond ASCII would slow the whole.
+    return RECORD_END.encode().join(map(str.encode, fields))
+
+
+def read_records(records: bytes) -> Iterator[Page]:
+    fields = records.decode().split(RECORD_END)
+    return map(Page, fields[0::3], fields[1::3], fields[2::3])
 
 
 def expanded(page: Page) -> Page:

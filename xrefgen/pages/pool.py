@@ -11,8 +11,10 @@ from itertools import repeat
 import numpy as np
 
 from xrefgen.model import Table
+from xrefgen.pages.columns import once_for_each
 
-Column = Table | str  # A string stands for itself in every row.
+# Pieces, or bytes that each stand for one character or, if 0, for none. A string stands for itself in every row.
+Column = Table | str
 
 _SIZE_BITS = 31
 _MOST_BYTES = 1 << 63 - _SIZE_BITS
@@ -20,9 +22,11 @@ _FIRST_CAPACITY = 64 << 20  # Untouched memory costs nothing.
 _LARGEST_SPARE = 256 << 20
 _BLOCK = 128  # Most pieces are shorter.
 _SLAB = 2048  # Pieces whose blocks fit the processor's cache.
+_DENSE = 0.7  # With fewer pieces filled, it pays to pick them out.
 _SLACK = 256  # A block may be read or written past the last piece.
 _QUADS = (np.arange(10_000)[:, None] // [1000, 100, 10, 1] % 10 + ord("0")).astype(np.uint8).view("V4").ravel()
 _POWERS = 10 ** np.arange(1, 8)
+_BLANKS_AS_SPACES = bytes.maketrans(b"\0\t\n", b"   ")
 
 _thread = threading.local()
 
@@ -45,9 +49,20 @@ def ends_of(pieces: Table) -> Table:
     return ends
 
 
+def prefixes(pieces: Table, sizes: Table) -> Table:
+    shortened: Table = pieces - sizes_of(pieces) + sizes
+    return shortened
+
+
 def across(pieces: Table, firsts: Table, ends: Table) -> Table:
     """One piece for each range of pieces, which follow one another in the pool."""
     return pieces_between(starts_of(pieces[firsts]), ends_of(pieces[ends - 1]))
+
+
+def characters(character: str, where: Table) -> Table:
+    """A column that has it in those rows. It is joined for much less than a column of pieces."""
+    column: Table = where * np.uint8(ord(character))
+    return column
 
 
 class Pool:
@@ -98,10 +113,7 @@ class Pool:
 
     def by_value(self, values: Table, make: Callable[[int], str]) -> Table:
         """`make` of each value, called once for each distinct one. Values are small, and not negative."""
-        present = np.bincount(values).nonzero()[0]
-        made = np.empty(present.max(initial=0) + 1, np.int64)
-        made[present] = self.each(list(map(make, present.tolist())))
-        return made.take(values)
+        return once_for_each(values, lambda present: self.each(list(map(make, present.tolist()))))
 
     def decimals(self, values: Table) -> Table:
         """Of up to eight digits."""
@@ -114,18 +126,32 @@ class Pool:
         starts = self.add(keys.astype(">u8").tobytes().hex().encode()) + 16 * np.arange(len(keys))
         return pieces_between(starts, starts + digits)
 
-    def weave(self, *columns: Column) -> Table:
-        """The columns side by side."""
-        rows = next(len(column) for column in columns if not isinstance(column, str))
-        woven = np.empty((rows, len(columns)), np.int64)
-        for at, column in enumerate(columns):
-            woven[:, at] = self.piece(column) if isinstance(column, str) else column
-        return woven
-
     def join(self, *columns: Column) -> Table:
         """Each row's pieces as one. The results follow one another in the pool."""
-        edges = self.chain(self.weave(*columns).ravel())[:: len(columns)]
-        return pieces_between(edges[:-1], edges[1:])
+        rows = next(len(column) for column in columns if not isinstance(column, str))
+        copied: list[Table | int] = []
+        set_after: list[tuple[int, Table | int]] = []
+        for column in columns:
+            if isinstance(column, str) and len(column.encode()) != 1:
+                copied.append(self.piece(column))
+            elif not isinstance(column, str) and column.dtype != np.uint8:
+                copied.append(column)
+            else:
+                # The piece before a single character takes one byte too many, which is then set.
+                if not copied or (set_after and set_after[-1][0] == len(copied)):
+                    copied.append(0)
+                copied[-1] = copied[-1] + (isinstance(column, str) or column != 0)
+                set_after.append((len(copied), ord(column) if isinstance(column, str) else column))
+        woven = np.empty((rows, len(copied)), np.int64)
+        for at, pieces in enumerate(copied):
+            woven[:, at] = pieces
+        edges = self.chain(woven.ravel())
+        for at, character in set_after:
+            places = edges[at :: len(copied)] - 1
+            if not isinstance(character, int) and not character.all():
+                places, character = places[character != 0], character[character != 0]
+            self.data[places] = character
+        return pieces_between(edges[: -1 : len(copied)], edges[len(copied) :: len(copied)])
 
     def chain(self, pieces: Table) -> Table:
         """Copies the pieces end to end. Returns where each starts, and where the last ends."""
@@ -136,7 +162,10 @@ class Pool:
         self.reserve(int(edges[-1]) - self.size)
         # A whole block is copied for each piece, in order, so that the next piece overwrites any excess.
         blocks, places = self.blocks(_BLOCK), edges[:-1]
-        for first in range(0, len(pieces), _SLAB):
+        if np.count_nonzero(sizes) < _DENSE * len(sizes):
+            filled = (sizes != 0).nonzero()[0]
+            starts, sizes, places = starts.take(filled), sizes.take(filled), places.take(filled)
+        for first in range(0, len(sizes), _SLAB):
             blocks[places[first : first + _SLAB]] = blocks[starts[first : first + _SLAB]]
         done = _BLOCK
         while len(long := (sizes > done).nonzero()[0]):
@@ -145,6 +174,18 @@ class Pool:
             blocks[places + onward] = blocks[starts + onward]
             done *= 2
         return edges
+
+    def squeezed(self, pieces: Table) -> Table:
+        """Each with one space for any run of white space or NULs, and none at its end."""
+        edges = self.chain(pieces)
+        text = np.frombuffer(self.data[edges[0] : edges[-1]].tobytes().translate(_BLANKS_AS_SPACES), np.uint8)
+        edges -= edges[0]
+        is_blank = np.append(text == ord(" "), True)
+        ends_word = is_blank.copy()
+        ends_word[edges] = True
+        is_spare = is_blank[:-1] & ends_word[1:]
+        edges += self.add(text[~is_spare].tobytes()) - is_spare.nonzero()[0].searchsorted(edges)
+        return pieces_between(edges[:-1], edges[1:])
 
     def joined(self, pieces: Table) -> bytes:
         size, edges = self.size, self.chain(pieces)
@@ -165,4 +206,4 @@ class Pool:
         """Quicker for many short ones. None may hold a NUL."""
         size = self.size
         self.join(pieces, "\0")
-        return str(self.data[size + 1 : self.size].data, "utf-8").split("\0")[:-1]
+        return str(self.data[size : self.size].data, "utf-8").split("\0")[:-1]

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
-from operator import attrgetter
 
 import numpy as np
 
 from xrefgen.hashing import mix
 from xrefgen.index.reader import Index
-from xrefgen.index.records import OCCURRENCE, unpack_links, unpack_symbols
+from xrefgen.index.records import OCCURRENCE, SYMBOL_ROW, unpack_links, unpack_symbol_columns
 from xrefgen.model import SPAN, Flag, Link, Role, Table
-from xrefgen.pages.columns import edges_of, locate, member_table, owners_of, stack
+from xrefgen.pages.columns import edges_of, locate, member_table, objects, owners_of, stack
 from xrefgen.pages.lines import Lines
+from xrefgen.pages.usage import IS_CONTAINER
 
 # Text and links together. With what is made of them, they stay in the processor's cache.
 SHEAF_BYTES = 1_000_000
@@ -21,8 +21,8 @@ DECLARES = member_table({Role.DEFINITION, Role.DECLARATION})
 _BETWEEN = b"\n;\n"  # Keeps a file's last comment from documenting the next file's first declaration.
 
 
-class Sheaf:
-    """Offsets, lines, names, scopes and rows count through all the files, and a file is known by its position here.
+class SymbolSheaf:
+    """Texts and symbols. Offsets and symbols count through all the files, and a file is known by its position here.
 
     Each `first_` column has the first of each file, and then the total.
     """
@@ -31,17 +31,38 @@ class Sheaf:
         self.index, self.numbers = index, np.array(numbers, np.int32)
         self.files = [index.files[number] for number in numbers]
         self.texts = index.store.get_all([file.text for file in self.files])
-        self.lines = Lines(_BETWEEN.join([*self.texts, b""]))
+        self.text = _BETWEEN.join([*self.texts, b""])
         self.first_bytes = edges_of([len(text) + len(_BETWEEN) for text in self.texts])
+
+        declared = list(map(unpack_symbol_columns, index.store.get_all([file.symbols for file in self.files])))
+        self.first_symbols = edges_of([len(each.rows) for each in declared])
+        self.file_of_symbol = owners_of(self.first_symbols)
+        self.symbols = np.frombuffer(bytearray().join([each.rows.data for each in declared]), SYMBOL_ROW)
+        for column in ("offset", "start", "end", "head_end"):
+            self.symbols[column] += self.first_bytes.take(self.file_of_symbol)
+        self.keys = self.symbols["key"].copy()
+        self.symbol_names = objects([name for each in declared for name in each.names])
+        self.qualified_names = objects([name for each in declared for name in each.qualified_names])
+        self.docs = list(chain.from_iterable(each.docs for each in declared))
+
+    def heads(self, symbols: Table, most_bytes: int) -> tuple[Table, Table, Table]:
+        """The start and end of the signature of each of these rows, and whether it is cut short."""
+        starts = symbols["start"].copy()
+        sizes = (symbols["head_end"] - starts) * ~IS_CONTAINER.take(symbols["kind"])
+        ends, text = starts + sizes.clip(0, most_bytes), np.frombuffer(self.text, np.uint8)
+        while (within_character := text.take(ends) & 0xC0 == 0x80).any():
+            ends += within_character
+        return starts, ends, ends - starts < sizes
+
+
+class Sheaf(SymbolSheaf):
+    """With links and colours. Lines, names, scopes and rows count through all the files, but for a symbol's line."""
+
+    def __init__(self, index: Index, numbers: Sequence[int]) -> None:
+        super().__init__(index, numbers)
+        self.lines = Lines(self.text)
         self.first_lines = self.lines.of(self.first_bytes)
         self.file_of_line = owners_of(self.first_lines)
-
-        self.own_symbols = list(map(unpack_symbols, index.store.get_all([file.symbols for file in self.files])))
-        self.symbols = list(chain.from_iterable(self.own_symbols))  # Their offsets are still their files'.
-        self.first_symbols = edges_of(list(map(len, self.own_symbols)))
-        self.file_of_symbol = owners_of(self.first_symbols)
-        self.keys = np.array([symbol.key for symbol in self.symbols], np.uint64)
-
         self.links = list(map(unpack_links, index.store.get_all([file.links for file in self.files])))
         self.names = list(chain.from_iterable(links.names for links in self.links))
         self.name_keys = np.concatenate([links.name_keys for links in self.links])
@@ -62,11 +83,6 @@ class Sheaf:
         files: Table = self.file_of_line.take(hits["line"] - 1)
         return files
 
-    def symbol_offsets(self, field: str) -> Table:
-        own = np.fromiter(map(attrgetter(field), self.symbols), np.intp, len(self.symbols))
-        offsets: Table = own + self.first_bytes[self.file_of_symbol]
-        return offsets
-
     @cached_property
     def spans(self) -> tuple[Table, Table, Table]:
         """The starts, ends and tokens of the coloured text, in order."""
@@ -80,14 +96,15 @@ class Sheaf:
         """The occurrences, and an empty one where a file declares a symbol without spelling it, as a module does."""
         declaring = self.occurrences.compress(DECLARES.take(self.occurrences["role"]))
         declared = np.sort(mix(declaring["target"], self.files_of(declaring)))
-        added = []
-        for number in (locate(declared, mix(self.keys, self.file_of_symbol)) < 0).nonzero()[0].tolist():
-            symbol, file = self.symbols[number], self.file_of_symbol[number]
-            if not symbol.flags & Flag.LOCAL:
-                at, line = symbol.offset + self.first_bytes[file], symbol.line + self.first_lines[file]
-                role = Role.DEFINITION if symbol.flags & Flag.DEFINITION else Role.DECLARATION
-                added.append((at, at, line, 0, -1, symbol.key, Link.SYMBOL, role, symbol.kind, True))
-        if not added:
+        unspelled = locate(declared, mix(self.keys, self.file_of_symbol)) < 0
+        numbers = (unspelled & (self.symbols["flags"] & Flag.LOCAL == 0)).nonzero()[0]
+        if not len(numbers):
             return self.occurrences
-        merged = np.frombuffer(b"".join([self.occurrences.data, np.array(added, OCCURRENCE).data]), OCCURRENCE)
+        symbols, added = self.symbols.take(numbers), np.zeros(len(numbers), OCCURRENCE)
+        added["start"] = added["end"] = symbols["offset"]
+        added["line"] = symbols["line"] + self.first_lines.take(self.file_of_symbol[numbers])
+        added["role"] = np.where(symbols["flags"] & Flag.DEFINITION, Role.DEFINITION, Role.DECLARATION)
+        added["target"], added["kind"] = symbols["key"], symbols["kind"]
+        added["scope"], added["link"], added["implicit"] = -1, Link.SYMBOL, True
+        merged = np.frombuffer(b"".join([self.occurrences.data, added.data]), OCCURRENCE)
         return merged.take(merged["start"].argsort(kind="stable"))

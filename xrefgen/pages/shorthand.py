@@ -9,7 +9,9 @@ from functools import cache, lru_cache
 from itertools import repeat
 from operator import methodcaller
 
-from xrefgen.pages.addresses import name_address
+from xrefgen.model import Table
+from xrefgen.pages.addresses import HASH_DIGITS, name_address
+from xrefgen.pages.pool import Pool
 
 # These depend on what came before them.
 FILE = "\x01"  # Before an address without `source/` and `.html`: starts the link that heads that file's rows.
@@ -49,19 +51,16 @@ ROW_END = _sign("</em></li>")
 ENTRY = _sign('<li data-kind="')
 ENTRY_END = _sign("</small></li>")
 
-_HASH_LENGTH = len("-0123456789ab")
+_HASH_LENGTH = len("-") + HASH_DIGITS
 _ROW = re.compile(rf"{ROW}(?:(~\d+)#)?(\d+)")
 _SCOPE = re.compile(f"({SCOPE}[^{SCOPE_END}]*{SCOPE_END})")
 _FIRST_LINE = re.compile(r'<span id="L(\d+)">')
 
 
-def symbol_link(address: str, label: str) -> str:
-    """A link up to its end tag. `address` may also be a name's."""
-    if not address.startswith("symbol/"):
-        return f'{LINK}{address}">{label}'
-    stem = address[len("symbol/") : -len(".html")]
-    before, name, after = label.rpartition(stem[:-_HASH_LENGTH])
-    return f'{SYMBOL}{stem}">{before}{name and ECHO}{after}'
+def symbol_links(pool: Pool, hints: list[str], keys: Table, labels: list[str]) -> tuple[Table, Table]:
+    """Given their slugs, the start tags of links to these symbols, and their labels."""
+    tags = pool.join(SYMBOL, pool.each(hints), "-", pool.hexadecimals(keys, HASH_DIGITS), '">')
+    return tags, pool.each(list(map(str.replace, labels, hints, repeat(ECHO))))
 
 
 def file_link(address: str, label: str) -> str:

@@ -3,22 +3,20 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-import numpy as np
 from pygments.lexers import get_all_lexers
 
 from xrefgen.index.reader import IndexedFile
-from xrefgen.index.records import Symbol
-from xrefgen.model import KIND_NAMES, Flag, Kind
-from xrefgen.pages.addresses import line_address, part_address, part_lines, way_up
+from xrefgen.pages.addresses import part_address, part_lines, way_up
 from xrefgen.pages.atlas import atlas_of
+from xrefgen.pages.chunks import pack_each
 from xrefgen.pages.code import linked_code
 from xrefgen.pages.context import Context
-from xrefgen.pages.descriptions import short_name
 from xrefgen.pages.lines import Lines
-from xrefgen.pages.markup import about, code_span, counted, escape, pager
+from xrefgen.pages.markup import about, counted, escape, pager
+from xrefgen.pages.outlines import file_outlines
 from xrefgen.pages.page import Page
 from xrefgen.pages.sheaf import Sheaf
-from xrefgen.pages.shorthand import ENTRY, LINK_END, NEXT_LINE
+from xrefgen.pages.shorthand import NEXT_LINE
 
 RESOLVERS = {
     "syntax": "resolved from its syntax",
@@ -34,32 +32,34 @@ _LEGEND = """<details class="xr-legend"><summary>Legend</summary><ul>
 <li><span class="d u">unreferenced</span> definition</li>
 <li><span class="x">outside name</span>, or a local where it is declared &#8594; everything of that name</li>
 </ul></details>"""
-_NOT_OUTLINED = frozenset({Kind.ENUMERATOR, Kind.MODULE, Kind.TYPE_PARAMETER})
 
 
 def pack_sources(context: Context, numbers: Sequence[int]) -> Iterator[list[bytes]]:
-    return map(context.pack, source_pages(context, numbers))
+    return map(pack_each, source_pages(context, numbers))
 
 
 def source_pages(context: Context, numbers: Sequence[int]) -> Iterator[Iterator[Page]]:
     """Those of each file."""
     sheaf = Sheaf(context.index, numbers)
     html = linked_code(sheaf, context.usage)
-    last_lines = sheaf.lines.of(sheaf.symbol_offsets("end") - 1) + 1 - sheaf.first_lines[sheaf.file_of_symbol]
-    for at, own in enumerate(np.split(last_lines, sheaf.first_symbols[1:-1])):
-        yield _parts(context, sheaf, at, html, own.tolist())
+    for at, outlines in enumerate(file_outlines(sheaf)):
+        yield _parts(context, sheaf, at, html, outlines)
 
 
-def _parts(context: Context, sheaf: Sheaf, at: int, html: Lines, last_lines: list[int]) -> Iterator[Page]:
+def _parts(context: Context, sheaf: Sheaf, at: int, html: Lines, outlines: list[str]) -> Iterator[Page]:
     atlas, file, number = atlas_of(context.index), sheaf.files[at], sheaf.numbers[at]
     address, size, count = atlas.sources[number], part_lines(file.lines), max(file.lines, 1)
     up, starts, first = way_up(address), range(0, count, size), int(sheaf.first_lines[at])
     ends_line = sheaf.texts[at].endswith(b"\n")
-    outlines = _outlines(file, sheaf.own_symbols[at], last_lines, up + address, size, len(starts))
     hrefs = [up + part_address(address, part + 1) for part in range(len(starts))]
     ranges = [f"{start + 1:,}-{min(start + size, count):,}" for start in starts]
     name = file.path.rpartition("/")[2]
-    shared = {"crumbs": atlas.crumbs(file.path, up), "title": code_span(name), "about": _about(file), "legend": _LEGEND}
+    shared = {
+        "crumbs": atlas.crumbs(file.path, up),
+        "title": context.templates.code(name),
+        "about": _about(file),
+        "legend": _LEGEND,
+    }
     whole = f'data-path="{escape(file.path)}" data-lines="{file.lines}" data-part-lines="{size}"'
     for part, start in enumerate(starts):
         lines = html.between(first + start, first + min(start + size, count) - 1)
@@ -89,31 +89,3 @@ def _about(file: IndexedFile) -> str:
 @cache
 def language_title(language: str) -> str:
     return next((title for title, aliases, *_ in get_all_lexers(plugins=False) if language in aliases), language)
-
-
-def _outlines(
-    file: IndexedFile, symbols: Sequence[Symbol], last_lines: list[int], href: str, size: int, parts: int
-) -> list[str]:
-    """For each part, the symbols that stand in it, or that are still open where it starts."""
-    shown = [
-        (symbol, last_line)
-        for symbol, last_line in zip(symbols, last_lines, strict=True)
-        if symbol.kind not in _NOT_OUTLINED and not symbol.flags & Flag.LOCAL
-    ]
-    shown.sort(key=lambda pair: (pair[0].offset, -pair[0].end))
-    items: list[list[str]] = [[] for _ in range(parts)]
-    around: list[Symbol] = []
-    for symbol, last_line in shown:
-        while around and not (around[-1].start < symbol.start < around[-1].end):
-            around.pop()
-        name = symbol.name if around and around[-1].key == symbol.owner else short_name(symbol, file.separator)
-        line, last_line = symbol.line, max(last_line, symbol.line)
-        tag = f'{ENTRY}{KIND_NAMES[symbol.kind]}" data-depth="{len(around)}" data-end="{last_line}">'
-        to = line_address(href, file.lines, line) if parts > 1 else f"#L{line}"
-        for part in items[(line - 1) // size : (last_line - 1) // size + 1]:
-            part.append(f'{tag}<a href="{to}">{escape(name)}{LINK_END}</li>')
-        around.append(symbol)
-    return [
-        f'<nav class="xr-outline" aria-label="Outline"><ul>\n{"".join(part)}</ul></nav>\n' if part else ""
-        for part in items
-    ]

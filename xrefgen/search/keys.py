@@ -45,8 +45,8 @@ def range_count(size: int, each: int, most: int) -> int:
 
 
 def fold_all(names: Sequence[str]) -> list[bytes]:
-    """What `BatchGroup`, `batch_group` and `BATCH-GROUP` have in common, for each name."""
-    joined = "".join([name.replace("\0", "") + "\0" for name in names]).encode()
+    """What `BatchGroup`, `batch_group` and `BATCH-GROUP` have in common, for each name. None may hold a NUL."""
+    joined = "\0".join([*names, ""]).encode()
     return lower_non_ascii(joined).translate(_LOWER, _SEPARATORS).split(b"\0")[:-1]
 
 

@@ -15,6 +15,7 @@ from xrefgen.index.reader import Index, IndexHandle, open_index
 from xrefgen.model import KIND_NAMES
 from xrefgen.pages.atlas import atlas_of
 from xrefgen.pages.scripts import script
+from xrefgen.pages.sheaf import SHEAF_BYTES
 from xrefgen.pages.usage import load_usage
 from xrefgen.search.keys import key_shards, range_count, series_files
 from xrefgen.search.records import file_records
@@ -30,10 +31,10 @@ def build_search(index: Index, cache: Cache) -> dict[str, Ref]:
     """Every file of the search, by its path under the prefix."""
     version, addresses = stamp(code_stamp("search"), code_stamp("pages")), atlas_of(index).sources
     jobs = [
-        Job(file.path, stamp(version, file.text.checksum, file.symbols.checksum, to), (number, to), file.text.size + 1)
+        Job(file.path, stamp(version, file.text.checksum, file.symbols.checksum, to), number, file.text.size + 1)
         for number, (file, to) in enumerate(zip(index.files, addresses, strict=True))
     ]
-    blobs = cache.run("Search records", partial(file_records, index.handle), jobs)
+    blobs = cache.run_jointly("Search records", partial(file_records, index.handle), jobs, SHEAF_BYTES // 2)
     symbols = symbol_shards(cache, version, load_usage(index, cache).symbols, blobs)
     paths = Job("paths", stamp(version, list(index.numbers)), index.handle)
     files = symbols.files | series_files("paths", cache.run("Path search", _pack_paths, [paths])[0])

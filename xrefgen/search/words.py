@@ -6,19 +6,24 @@ A word is a run of ASCII letters, digits and underscores, or one other character
 import re
 import string
 from collections.abc import Sequence
-from zlib import crc32
+from itertools import pairwise
 
 import msgspec
 import numpy as np
 
 from xrefgen.cache.store import Ref, Store
 from xrefgen.model import Table
-from xrefgen.pages.columns import stack
+from xrefgen.pages.columns import edges_of, firsts, stack
 from xrefgen.pages.scripts import script
 from xrefgen.search.keys import lower_non_ascii, range_count
 
 _POSTINGS_PER_SHARD = 4000  # About 20 KB packed.
 _MOST_SHARDS = 64
+
+_CHUNK = 8
+_HASHED_BYTES = 128  # Words that agree for longer share a hash.
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_MASKS = np.array([(1 << 8 * size) - 1 for size in range(_CHUNK + 1)], np.uint64)
 
 _WORD_BYTES = (string.ascii_letters + string.digits + "_").encode()
 _ONLY_WORDS = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256)).lower()
@@ -35,11 +40,39 @@ class TextPage(msgspec.Struct, array_like=True, gc=False):
 _read_pages = msgspec.msgpack.Decoder(list[TextPage]).decode
 
 
-def word_hashes(text: bytes) -> Table:
-    words = set(text.translate(_ONLY_WORDS).split())
-    if not text.isascii():
-        words.update(map(lower_non_ascii, set(_WIDE_CHARACTER.findall(text))))
-    return np.sort(np.fromiter(map(crc32, words), np.uint32, len(words)))
+def word_hashes(texts: Sequence[bytes]) -> list[bytes]:
+    """For each text, a sorted column of the hashes of its distinct words."""
+    spaced = list(map(_spaced_words, texts))
+    whole = b" ".join([b"", *spaced, b" " * _CHUNK])
+    in_word = np.frombuffer(whole, np.uint8) != ord(" ")
+    starts, ends = (in_word[1:] != in_word[:-1]).nonzero()[0].reshape(-1, 2).T
+    hashes = (_hash_words(whole[1:], starts, ends - starts) >> np.uint64(32)).astype(np.uint32)
+    first_words = starts.searchsorted(edges_of([len(text) + 1 for text in spaced]))
+    columns = (np.sort(hashes[first:last]) for first, last in pairwise(first_words.tolist()))
+    return [column[firsts(column)].tobytes() for column in columns]
+
+
+def _spaced_words(text: bytes) -> bytes:
+    wide = () if text.isascii() else map(lower_non_ascii, set(_WIDE_CHARACTER.findall(text)))
+    return b" ".join([text.translate(_ONLY_WORDS), *wide])
+
+
+def _hash_words(text: bytes, starts: Table, sizes: Table) -> Table:
+    """As `wordHash` in assets/scripts/search/words.js does: a chunk of every word at a time."""
+    chunks: Table = np.ndarray(len(text) - _CHUNK + 1, f"V{_CHUNK}", text, 0, (1,))
+
+    def read(starts: Table, sizes: Table) -> Table:
+        values: Table = chunks[starts].view("<u8") & _MASKS.take(sizes, mode="clip")
+        return values
+
+    hashes, longer = read(starts, sizes) * _MULTIPLIER, (sizes > _CHUNK).nonzero()[0]
+    for done in range(_CHUNK, _HASHED_BYTES, _CHUNK):
+        if not len(longer):
+            break
+        earlier, rest = hashes[longer], sizes[longer] - done
+        hashes[longer] = (earlier ^ earlier >> np.uint64(32) ^ read(starts[longer] + done, rest)) * _MULTIPLIER
+        longer = longer[rest > _CHUNK]
+    return hashes
 
 
 def pack_volume(store: Store, files: Sequence[Ref]) -> list[bytes]:

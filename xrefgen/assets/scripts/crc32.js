@@ -1,4 +1,4 @@
-// The checksum by which names and words are filed. Browsers have none built in.
+// The checksum by which names and pages are filed. Browsers have none built in.
 
 const POLYNOMIAL = 0xedb88320;
 

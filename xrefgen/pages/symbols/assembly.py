@@ -1,11 +1,11 @@
 """The second stage: joins fragments into the pages of symbols, names, candidates and lists."""
 
 from collections.abc import Iterator
-from itertools import chain, pairwise, repeat
-from operator import itemgetter
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from xrefgen.model import Table
 from xrefgen.pages.addresses import continued_address
@@ -15,8 +15,8 @@ from xrefgen.pages.context import Context
 from xrefgen.pages.gather import read_fragments
 from xrefgen.pages.lists import SymbolList
 from xrefgen.pages.markup import about, link, pager
-from xrefgen.pages.page import Page
-from xrefgen.pages.pool import Pool, across
+from xrefgen.pages.page import as_record
+from xrefgen.pages.pool import Pool, across, sizes_of
 from xrefgen.pages.sections import LAST_LIST, LAST_ROWS, LOOKS, SECTIONS, SLICE_ROWS, Section
 from xrefgen.pages.symbols import blocks, heads
 from xrefgen.pages.symbols.blocks import Sliced
@@ -26,7 +26,17 @@ _BYTES_AT_ONCE = 3_000_000  # With their copies, they stay in the processor's ca
 # No page has fragments in LISTED, which only lends them.
 _SLOTS = {look.slot: section for section, look in enumerate(LOOKS) if section != Section.LISTED}
 
-Assembled = tuple[int, int, Page]  # The key that a page belongs to and, if it is a slice of rows, its stamp.
+
+class Leaf(Struct, array_like=True, gc=False):
+    """What a bucket knows of one of its pages."""
+
+    key: int
+    size: int  # Of its record.
+    address: str = ""  # If it is packed alone.
+    slice_stamp: int = 0  # If it is a slice of rows.
+
+
+Sheet = tuple[Leaf, bytes]  # With its record.
 
 
 class Order(NamedTuple):
@@ -39,15 +49,15 @@ class Order(NamedTuple):
     rendered: frozenset[int] = frozenset()  # The stamps of slices that are in the cache. They are left empty.
 
 
-def assemble(context: Context, order: Order) -> Iterator[Assembled]:
-    """In order of key."""
+def assemble(context: Context, order: Order) -> Iterator[Sheet]:
+    """In order of key. The fragments must be in reading order."""
     return chain.from_iterable(_Assembler(context, order).batches() if len(order.placed) else ())
 
 
 class _Assembler:
     def __init__(self, context: Context, order: Order) -> None:
         self.order, self.templates, self.pool = order, context.templates, Pool()
-        self.placed = placed = blocks.in_reading_order(order.placed)
+        self.placed = placed = order.placed
         self.runs = runs = Runs.of(placed)
         self.planned = plan_slices(placed, runs, atlas_of(context.index).stamps)
         wanted = ~blocks.spare_docs(placed, runs)
@@ -62,7 +72,7 @@ class _Assembler:
         before, after = blocks.surroundings(self.pool, runs, self.is_plain)
         self.columns = before, *blocks.under_file_headings(context.index, self.pool, placed, pieces), after
 
-    def batches(self) -> Iterator[list[Assembled]]:
+    def batches(self) -> Iterator[list[Sheet]]:
         runs, size = self.runs, self.pool.size
         first_runs = firsts(self.placed["page"][runs.starts]).nonzero()[0]
         loads = self.placed["size"].cumsum(dtype=np.int64)[runs.starts[first_runs]] // _BYTES_AT_ONCE
@@ -71,7 +81,7 @@ class _Assembler:
             yield self._batch(edges[first : last + 1])
             self.pool.size = size
 
-    def _batch(self, edges: Table) -> list[Assembled]:
+    def _batch(self, edges: Table) -> list[Sheet]:
         """Given the first run of each page, and the end of the last."""
         pool, runs, own = self.pool, self.runs, slice(edges[0], edges[-1])
         first, last = runs.starts[own.start], runs.ends[own.stop - 1]
@@ -81,24 +91,27 @@ class _Assembler:
         sections = np.zeros((SECTIONS, len(keys)), np.int64)
         sections[runs.sections[own], page_of_run] = across(fragments, starts, ends)
 
-        found = heads.find_heads(pool, keys, sections, self.order.lists, self.order.mentions)
-        (addresses, titles), headings = np.empty((2, len(keys)), object), np.empty(len(keys), np.int64)
+        found = heads.find_heads(pool, self.templates, keys, sections, self.order.lists, self.order.mentions)
+        named = np.empty((3, len(keys)), np.int64)
         for each in found:
-            addresses[each.pages], titles[each.pages] = each.addresses, each.titles
-            headings[each.pages] = each.slots["title"]
-        continued: list[Assembled] = []
+            named[:, each.pages] = each.addresses, each.titles, each.slots["title"]
+        continued: list[Sheet] = []
         for at in (~self.is_plain[own]).nonzero()[0].tolist():
             block, page = self._block(own.start + at, fragments[starts[at] : ends[at]]), page_of_run[at]
-            html, further = self._paginate(addresses[page], titles[page], headings[page : page + 1], block)
+            address, title, heading = pool.strings(named[:, page]) if len(block.slices) > 1 else ("", "", "")
+            html, further = self._paginate(int(keys[page]), address, title, heading, block)
             sections[block.section, page] = pool.piece(html)
-            continued += ((int(keys[page]), stamp, each) for stamp, each in further)
+            continued += further
 
-        bodies = np.empty(len(keys), np.int64)
+        records, alone = np.empty(len(keys), np.int64), np.full(len(keys), "", object)
         for each in found:
-            slots = dict(zip(_SLOTS, sections[list(_SLOTS.values())].take(each.pages, 1), strict=True))
-            bodies[each.pages] = self.templates.fill_all(each.template, pool, slots | each.slots)
-        pages = zip(keys.tolist(), repeat(0), map(Page, addresses.tolist(), titles.tolist(), pool.strings(bodies)))
-        return sorted([*continued, *pages], key=itemgetter(0))
+            slots = dict(zip(_SLOTS, sections[list(_SLOTS.values())].take(each.pages, 1), strict=True)) | each.slots
+            records[each.pages] = self.templates.fill_all(each.template, pool, each.addresses, each.titles, slots)
+            if each.template == "list":
+                alone[each.pages] = pool.strings(each.addresses)
+        leaves = map(Leaf, keys.tolist(), sizes_of(records).tolist(), alone.tolist())
+        sheets = [*continued, *zip(leaves, map(bytes, pool.views(records)), strict=True)]
+        return sorted(sheets, key=lambda sheet: sheet[0].key)
 
     def _block(self, run: int, fragments: Table) -> Sliced:
         runs, strings = self.runs, self.pool.strings
@@ -114,8 +127,8 @@ class _Assembler:
         placed = self.placed[start : start + len(fragments)]
         return blocks.lent_block(section, strings(fragments), placed["rows"].tolist(), placed["count"].tolist())
 
-    def _paginate(self, address: str, title: str, heading: Table, block: Sliced) -> tuple[str, list[tuple[int, Page]]]:
-        """The section with its first slice, and a page for each of the others, with its stamp."""
+    def _paginate(self, key: int, address: str, title: str, heading: str, block: Sliced) -> tuple[str, list[Sheet]]:
+        """The section with its first slice, and a page for each of the others."""
         look, pages = LOOKS[block.section], len(block.slices)
         opening = blocks.opening(block.section, block.total, pages) + block.summary
         if pages == 1:
@@ -130,9 +143,7 @@ class _Assembler:
             section = (blocks.opening(block.section, count, pages) if stamp else opening) + rests[number]
             where = f"{look.heading}, page {number + 1} of {pages}"
             line = about(where, link(f"../{address}", f"Back to {title}"))
-            slots = {"crumbs": heads.CRUMBS, "title": self.pool.strings(heading)[0], "about": line}
-            page = self.templates.fill(
-                "continued", addresses[number], f"{title}: {where}", slots | {"section": section}
-            )
-            further.append((stamp, page))
+            slots = {"crumbs": heads.CRUMBS, "title": heading, "about": line, "section": section}
+            record = as_record(self.templates.fill("continued", addresses[number], f"{title}: {where}", slots))
+            further.append((Leaf(key, len(record), addresses[number], stamp), record))
         return opening + rests[0], further

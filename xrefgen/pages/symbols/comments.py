@@ -18,8 +18,10 @@ _LETTER = re.compile(r"[^\W\d_]")
 _RULE = "-=*/#_~+@{}"
 
 
-def doc_comments(lines: Lines, spans: tuple[Table, Table, Table], starts: Table, ends: Table) -> dict[int, str]:
-    """By the number of the declaration, given the extents of all."""
+def doc_comments(
+    lines: Lines, spans: tuple[Table, Table, Table], starts: Table, ends: Table, wanted: Table
+) -> dict[int, str]:
+    """By the number of each wanted declaration that has one, given the extents of all."""
     kept = _IS_COMMENT[spans[2]] & ~_IS_QUOTE[lines.bytes[spans[0]]]
     opens, closes = spans[0][kept], spans[1][kept]
     if not len(opens):
@@ -46,11 +48,12 @@ def doc_comments(lines: Lines, spans: tuple[Table, Table, Table], starts: Table,
         leads & (first_lines[beside] == line) & (opens[beside] >= ends) & (closes[beside] >= lines.trimmed[1][line])
     )
 
-    found = has_above | has_beside
+    found = (has_above | has_beside) & wanted[order]
     extents = np.where(has_above, run_opens[above], opens[beside]), closes[np.where(has_above, above, beside)]
     return {
-        number: comment_text(lines.text[start:end].decode())
+        number: text
         for number, start, end in zip(order[found].tolist(), *(edge[found].tolist() for edge in extents), strict=True)
+        if (text := comment_text(lines.text[start:end].decode()))
     }
 
 

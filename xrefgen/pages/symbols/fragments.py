@@ -1,18 +1,18 @@
 """The first stage: everything that each file adds to the pages of symbols and names, as fragments of HTML."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import compress, count, pairwise
 
 import numpy as np
 
 from xrefgen.hashing import checksum, mix
-from xrefgen.model import CONTAINERS, Flag, Link, Role, Table
+from xrefgen.model import Flag, Link, Role, Table
 from xrefgen.pages.columns import distinct, firsts, member_table, objects, stable_order
 from xrefgen.pages.context import Context
-from xrefgen.pages.descriptions import describe, page_address
+from xrefgen.pages.descriptions import describe
 from xrefgen.pages.highlight import Coloured, clear_of
 from xrefgen.pages.hits import are_local
-from xrefgen.pages.markup import escape_all
+from xrefgen.pages.markup import escape, escape_all
 from xrefgen.pages.origin import origin
 from xrefgen.pages.pool import Pool
 from xrefgen.pages.sections import CALL, FRAGMENT, Section
@@ -20,6 +20,7 @@ from xrefgen.pages.sheaf import DECLARES, Sheaf
 from xrefgen.pages.symbols.comments import doc_comments
 from xrefgen.pages.symbols.lending import lent_occurrences
 from xrefgen.pages.symbols.rows import render_rows
+from xrefgen.pages.usage import IS_CONTAINER
 
 _NAME_SECTIONS = np.full(256, Section.LOCALS, np.uint8)
 _NAME_SECTIONS[[Link.OUTSIDE, Link.POSSIBLE, Link.SPELLING]] = Section.OUTSIDE, Section.POSSIBLE, Section.SPELLED
@@ -34,11 +35,10 @@ def file_fragments(context: Context, files: Sequence[int]) -> Iterator[list[byte
 class _Fragments:
     def __init__(self, context: Context, sheaf: Sheaf) -> None:
         self.context, self.sheaf, self.pool = context, sheaf, Pool()
-        self.addresses = list(map(page_address, sheaf.symbols))
         starts, ends, tokens = sheaf.spans
         spelled = ~sheaf.occurrences["implicit"]
         clear = clear_of(starts, ends, sheaf.occurrences["start"][spelled], sheaf.occurrences["end"][spelled])
-        self.coloured = Coloured(self.pool, sheaf.lines.text, starts[clear], ends[clear], tokens[clear])
+        self.coloured = Coloured(self.pool, sheaf.text, starts[clear], ends[clear], tokens[clear])
         self.tables: list[Table] = []  # Until the fragments are in order, `offset` holds the piece of each.
 
     def blobs(self) -> Iterator[list[bytes]]:
@@ -81,26 +81,22 @@ class _Fragments:
         sites, files = usage.symbols.take(usage.keys.searchsorted(sheaf.keys)), sheaf.file_of_symbol
         numbers = np.arange(len(sites)) - sheaf.first_symbols[files]
         main = ((sites["file"] == sheaf.numbers[files]) & (sites["number"] == numbers)).nonzero()[0]
-        addresses = objects(self.addresses)[main].tolist()
-        described, places = describe(sheaf, main, addresses, self.coloured), (files[main], sheaf.keys[main])
-        initials = "".join([address[address.index("/") + 1] for address in addresses]).lower().encode()
+        described, places = describe(sheaf, main, sites["name"][main], self.coloured), (files[main], sheaf.keys[main])
         self._add(described.abouts, *places, Section.ABOUT)
-        tags = np.frombuffer(initials, np.uint8)
-        self._add(described.entries, *places, Section.SYMBOLS, rows=1, count=described.entry_keys, tag=tags)
+        self._add(
+            described.entries, *places, Section.SYMBOLS, rows=1, count=described.entry_keys, tag=described.initials
+        )
         self._add(described.links, *places, Section.CALLERS, rows=1, count=described.link_keys)
 
     def _add_docs(self) -> None:
-        sheaf = self.sheaf
-        comments = doc_comments(sheaf.lines, sheaf.spans, sheaf.symbol_offsets("start"), sheaf.symbol_offsets("end"))
-        docs = {
-            number: doc
-            for number, symbol in enumerate(sheaf.symbols)
-            if (doc := symbol.doc or comments.get(number))
-            and not symbol.flags & Flag.LOCAL
-            # A comment above one of a namespace's many blocks is about what follows in that file.
-            and (symbol.doc or symbol.kind not in CONTAINERS)
-        }
-        texts, numbers = self.pool.each(escape_all(list(docs.values()))), np.array(list(docs), np.intp)
+        sheaf, symbols = self.sheaf, self.sheaf.symbols
+        has_page = symbols["flags"] & Flag.LOCAL == 0
+        # A comment above one of a namespace's many blocks is about what follows in that file.
+        wanted = has_page & ~IS_CONTAINER.take(symbols["kind"])
+        docs = doc_comments(sheaf.lines, sheaf.spans, symbols["start"], symbols["end"], wanted)
+        docs |= {number: sheaf.docs[number] for number in compress(count(), sheaf.docs) if has_page[number]}
+        texts, numbers = self.pool.each(list(map(escape, docs.values()))), np.array(list(docs), np.intp)
+        texts, numbers = texts[numbers.argsort()], np.sort(numbers)
         pieces = self.pool.join('<div class="xr-doc">', texts, "</div>")
         self._add(pieces, sheaf.file_of_symbol[numbers], sheaf.keys[numbers], Section.DOC)
 
@@ -113,7 +109,7 @@ class _Fragments:
         spellings = self.pool.each(escape_all(objects(sheaf.names)[used].tolist()))
         self._add(spellings, homes[used], sheaf.name_keys[used], Section.NAME)
 
-        lent, lent_sections = lent_occurrences(sheaf.index, self.context.usage, sheaf.lines.text, hits)
+        lent, lent_sections = lent_occurrences(sheaf.index, self.context.usage, sheaf.text, hits)
         numbers = np.concatenate((np.arange(len(hits)), lent))
         pages = hits["target"][numbers]
         pages[nameless] = sheaf.name_keys.take(names)
@@ -125,7 +121,7 @@ class _Fragments:
         order = stable_order(lists)
         numbers = numbers[order]
         files = files[numbers]
-        made = render_rows(sheaf, self.coloured, self.addresses, hits.take(numbers), firsts(lists[order], files))
+        made = render_rows(sheaf, self.coloured, hits.take(numbers), firsts(lists[order], files))
         first, files = order[made.first_hits], files[made.first_hits]
         origins = np.array([origin(file.path, text) for file, text in zip(sheaf.files, sheaf.texts, strict=True)])
         self._add(

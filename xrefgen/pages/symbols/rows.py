@@ -1,19 +1,19 @@
 """Renders every reference as a highlighted row, in a fragment for the page that will list it."""
 
-from functools import cache, partial
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from xrefgen.model import Table
-from xrefgen.pages.addresses import PART_LINES
+from xrefgen.pages.addresses import PART_LINES, slugs
 from xrefgen.pages.atlas import atlas_of
-from xrefgen.pages.columns import firsts, run_ends
-from xrefgen.pages.descriptions import scope_name
+from xrefgen.pages.columns import firsts, objects, once_for_each, run_ends
+from xrefgen.pages.descriptions import scope_names
 from xrefgen.pages.highlight import Coloured
 from xrefgen.pages.hits import Rows, group_rows, tag_names
-from xrefgen.pages.markup import ELLIPSIS, escape
-from xrefgen.pages.pool import Pool, across, pieces_between, sizes_of
+from xrefgen.pages.markup import ELLIPSIS, escape_all
+from xrefgen.pages.pool import Pool, across, characters, pieces_between, sizes_of
 from xrefgen.pages.sections import SLICE_ROWS
 from xrefgen.pages.sheaf import DECLARES, Sheaf
 from xrefgen.pages.shorthand import (
@@ -27,7 +27,7 @@ from xrefgen.pages.shorthand import (
     SAME_SCOPE,
     SCOPE,
     SCOPE_END,
-    symbol_link,
+    symbol_links,
 )
 
 
@@ -38,12 +38,11 @@ class RowFragments(NamedTuple):
     counts: Table
 
 
-def render_rows(sheaf: Sheaf, coloured: Coloured, addresses: list[str], hits: Table, new_list: Table) -> RowFragments:
-    """`addresses` are those of the sheaf's symbols."""
+def render_rows(sheaf: Sheaf, coloured: Coloured, hits: Table, new_list: Table) -> RowFragments:
     pool, rows = coloured.pool, group_rows(sheaf, hits, new_list)
     numbers = np.arange(len(rows.lines))
     continues = (numbers - np.maximum.accumulate(numbers * new_list[rows.first_hits])) % SLICE_ROWS > 0
-    scopes = pool.by_value(rows.scopes + 1, partial(_scope_link, sheaf, addresses))
+    scopes = once_for_each(rows.scopes + 1, lambda present: _scope_links(pool, sheaf, present - 1))
     scopes[continues & ~firsts(scopes) & (sizes_of(scopes) > len(NO_SCOPE))] = pool.piece(SAME_SCOPE)
     closers = pool.by_value(rows.tags, _closer)
     html = pool.join(_openers(pool, sheaf, rows), *_code(coloured, hits, rows), scopes, closers)
@@ -65,13 +64,16 @@ def _openers(pool: Pool, sheaf: Sheaf, rows: Rows) -> Table:
     return openers
 
 
-def _scope_link(sheaf: Sheaf, addresses: list[str], number: int) -> str:
-    """All that stands between a row's code and its tags, given one more than its scope."""
-    scope = number - 1
-    name = escape(scope_name(sheaf, scope))
-    if name and scope & 1:
-        return f"{SCOPE}{symbol_link(addresses[scope >> 1], name)}{LINK_END}{SCOPE_END}"
-    return f"{SCOPE}{name}{SCOPE_END}" if name else NO_SCOPE
+def _scope_links(pool: Pool, sheaf: Sheaf, scopes: Table) -> Table:
+    """All that stands between a row's code and its tags."""
+    texts = objects(escape_all(scope_names(sheaf, scopes).tolist()))
+    labels, tags = pool.each(texts.tolist()), np.zeros(len(scopes), np.int64)
+    is_named, is_linked = labels != 0, (labels != 0) & (scopes & 1 == 1)
+    numbers = scopes[is_linked] >> 1
+    hints = slugs(sheaf.symbol_names.take(numbers).tolist())
+    tags[is_linked], labels[is_linked] = symbol_links(pool, hints, sheaf.keys[numbers], texts[is_linked].tolist())
+    links = pool.join(SCOPE, tags, labels, characters(LINK_END, is_linked), SCOPE_END)
+    return np.where(is_named, links, pool.piece(NO_SCOPE))
 
 
 @cache
@@ -87,7 +89,7 @@ def _code(coloured: Coloured, hits: Table, rows: Rows) -> tuple[Table, ...]:
     names = pieces_between(hit_starts, hit_ends)
     # An empty mark shows where the compiler sees a use. A module's definition has no such place.
     marked = (starts < ends) | ~DECLARES.take(hits["role"])
-    marks, mark_ends = marked * pool.piece(MARK), marked * pool.piece(MARK_END)
+    marks, mark_ends = characters(MARK, marked), characters(MARK_END, marked)
 
     last_ends = coloured.places(windows.ends)
     before = pieces_between(coloured.places(windows.starts), hit_starts[first])

@@ -5,7 +5,6 @@ import re
 from xrefgen.pages.addresses import site_path
 from xrefgen.pages.book import Book
 from xrefgen.pages.chunks import address_hash, pages_script
-from xrefgen.pages.page import as_html
 from xrefgen.site.layouts.packed import LAYOUT_SCRIPT, layout_script
 from xrefgen.site.shell import Shell
 
@@ -19,7 +18,7 @@ def serve_file(book: Book, path: str, shell: Shell) -> bytes | None:
         return layout_script(book.bits, 0)
     if bucket := _BUCKET.fullmatch(path):
         pages = book.pages_by_hash(int(bucket[2]), book.bits)
-        return pages_script(bucket[1], (as_html(page) for page in pages if address_hash(page.address)))
+        return pages_script(bucket[1], (page for page in pages if address_hash(page.address)))
     if alone := _ALONE.fullmatch(path):
         return pages_script(alone[1], filter(None, [book.page(alone[1])]))
     page = book.page(path) if path.endswith(".html") else None

@@ -1,13 +1,13 @@
 // Full-text search: the index names the source pages that hold every word, and their lines are matched here.
 
-import { crc32, hashRange } from "../crc32.js";
+import { hashRange } from "../crc32.js";
 import { matchingRows, rowGroup } from "../rows/hits.js";
 import { ORIGINS } from "../rows/list.js";
 import { loadPart } from "../source/parts.js";
 import { inBatches } from "../stream.js";
 import { escapeRegExp } from "./query.js";
 import { loadCatalog, loadShard } from "./shards.js";
-import { indexedWords } from "./words.js";
+import { indexedWords, wordHash } from "./words.js";
 
 // Other scripts do not part their words with spaces, or inflect them too much for whole words to be useful.
 const LETTER = "[\\w\\p{Script=Latin}]";
@@ -28,7 +28,7 @@ async function pagesWithHash(volume, shards, hash) {
 }
 
 async function pagesIn(volume, shards, words) {
-  const sets = await Promise.all(words.map((word) => pagesWithHash(volume, shards, crc32(word))));
+  const sets = await Promise.all(words.map((word) => pagesWithHash(volume, shards, wordHash(word))));
   if (sets.some((set) => set.size === 0)) return [];
   return (await loadShard(`pages-${volume}`))
     .filter((_, number) => sets.every((set) => set.has(number)))
