@@ -132,5 +132,5 @@ print(checksum)
 
 @given(st.binary(max_size=3000) | st.integers().map(lambda seed: random.Random(seed).randbytes(200_000)))
 def test_any_data_makes_one_well_formed_string(data):
-    assert re.fullmatch(r'xrefgenChunk\("key",\d+,"[^"\\\r\n]*"\);\n', script("key", data).decode("utf-16"))
+    assert re.fullmatch(r'xrefgenChunk\("key",\d+(,"[^"\\\r\n]*"){2}\);\n', script("key", data).decode("utf-16"))
     assert script_data(script("key", data)) == data

@@ -1,9 +1,10 @@
 import random
+import re
 
 import numpy as np
 import pytest
 
-from xrefgen.pages.pool import Pool
+from xrefgen.pages.pool import Pool, characters
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -19,6 +20,28 @@ def test_joining_equals_plain_strings(seed):
     assert [pool.strings(column) for column in pool.fields(joined, "|")] == [
         [texts[at] for at in column] for column in (left, right)
     ]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_single_characters_join_as_any_text_does(seed):
+    chance, pool = random.Random(seed), Pool()
+    texts = ["".join(chance.choices("aé", k=chance.choice([0, 1, 127, 128, 300]))) for _ in range(50)]
+    marked = np.array([chance.random() < 0.5 for _ in texts])
+    kinds = [
+        (pool.each(texts), texts),
+        ("|", ["|"] * len(texts)),
+        ("é", ["é"] * len(texts)),
+        (characters("!", marked), ["!" * each for each in marked.tolist()]),
+    ]
+    columns, expected = zip(*chance.sample([kinds[0], *chance.choices(kinds, k=5)], 6), strict=True)
+    assert pool.strings(pool.join(*columns)) == list(map("".join, zip(*expected, strict=True)))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_squeezing_leaves_single_spaces(seed):
+    chance, pool = random.Random(seed), Pool()
+    texts = ["".join(chance.choices("aé \t\n", k=chance.randrange(6))) for _ in range(200)]
+    assert pool.strings(pool.squeezed(pool.each(texts))) == [re.sub(r"\s+", " ", text.rstrip()) for text in texts]
 
 
 def test_pieces_outlast_the_growth_of_their_pool():

@@ -13,7 +13,7 @@ from xrefgen.pages.page import RECORD_END
 from xrefgen.pages.pool import Pool, characters, prefixes, sizes_of, starts_of
 from xrefgen.pages.sections import FIELD_END
 from xrefgen.pages.sheaf import Sheaf
-from xrefgen.pages.shorthand import CODE, ENTRY, ENTRY_END, LINK, LINK_END, SPAN_END, symbol_links
+from xrefgen.pages.shorthand import CODE, ENTRY, LINK, LINK_END, SPAN_END, symbol_links
 
 _SIGNATURE_BYTES = 400
 _OF_A_CLASS = member_table({Kind.METHOD, Kind.CONSTRUCTOR, Kind.DESTRUCTOR, Kind.PROPERTY})
@@ -93,7 +93,7 @@ def describe(sheaf: Sheaf, numbers: Table, name_keys: Table, coloured: Coloured)
     heads[alike] *= objects(pool.short_strings(heads[alike])) != objects(name_texts)[alike]
     has_head, has_owner = sizes_of(heads) > 0, owner_sizes > 0
     places = pool.by_value(
-        sheaf.file_of_symbol[numbers], lambda at: f" <small>{escape(sheaf.files[at].path)}{ENTRY_END}"
+        sheaf.file_of_symbol[numbers], lambda at: f" <small>{escape(sheaf.files[at].path)}</small></li>"
     )
     lower_names, by_name = _lowered(pool, name_texts), _lowered(pool, qualified_texts)
     lower_owners = prefixes(by_name, (sizes_of(by_name) - sizes_of(lower_names) * ends_in_name).clip(0))

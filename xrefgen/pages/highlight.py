@@ -3,35 +3,38 @@
 import numpy as np
 
 from xrefgen.model import TOKEN_CLASSES, Table
-from xrefgen.pages.markup import CONTROLS, ENTITIES
+from xrefgen.pages.markup import CONTROLS
 from xrefgen.pages.pool import Column, Pool, pieces_between, sizes_of
-from xrefgen.pages.shorthand import SPAN, SPAN_END
+from xrefgen.pages.shorthand import ESCAPED, SPAN, SPAN_END
 
 SPAN_TAGS = [name and f'{SPAN}{name}">' for name in TOKEN_CLASSES]
 
-_ESCAPES = ENTITIES | CONTROLS
-_IS_ESCAPED = bytes(chr(byte) in _ESCAPES for byte in range(256))
+_CONTROL = 0xFF  # No UTF-8 holds it.
+_AS_SIGNS = bytes(_CONTROL if chr(byte) in CONTROLS else ord(ESCAPED.get(chr(byte), chr(byte))) for byte in range(256))
 
 
 class Escaped:
     """A text as HTML, in the pool from `start` on."""
 
     def __init__(self, pool: Pool, text: bytes) -> None:
-        self.pool, start = pool, pool.add(text)
-        special = np.frombuffer(text.translate(_IS_ESCAPED), np.bool_).nonzero()[0]
-        entities = pool.by_value(np.frombuffer(text, np.uint8)[special], lambda byte: _ESCAPES[chr(byte)])
-        plain = pieces_between(np.append(0, special + 1) + start, np.append(special, len(text)) + start)
-        self.start = int(pool.chain(np.stack((plain, np.append(entities, 0)), 1).ravel())[0])
-        self._growth = _running_total(special + 1, sizes_of(entities) - 1, len(text))
+        html = text.translate(_AS_SIGNS)
+        self.pool, self.size, self.start = pool, len(text), pool.add(html)
+        self._growth: Table | None = None
+        if _CONTROL in html:
+            controls = (np.frombuffer(html, np.uint8) == _CONTROL).nonzero()[0]
+            entities = pool.by_value(np.frombuffer(text, np.uint8)[controls], lambda byte: CONTROLS[chr(byte)])
+            plain = pieces_between(np.append(0, controls + 1) + self.start, np.append(controls, len(text)) + self.start)
+            self.start = int(pool.chain(np.stack((plain, np.append(entities, 0)), 1).ravel())[0])
+            self._growth = _running_total(controls + 1, sizes_of(entities) - 1, len(text))
 
     def places(self, offsets: Table) -> Table:
         """Where these offsets of the text are in the pool."""
-        places: Table = offsets + self._growth.take(offsets) + self.start
-        return places
+        places: Table = offsets + self.start
+        return places if self._growth is None else places + self._growth.take(offsets)
 
     def wrap(self, starts: Table, ends: Table, openings: Table, closings: Column) -> slice:
         """Copies the HTML with each extent in its tags, and says where to. Extents are sorted and disjoint."""
-        pool, whole = self.pool, self.places(np.array([0, len(self._growth) - 1]))
+        pool, whole = self.pool, self.places(np.array([0, self.size]))
         starts, ends = self.places(starts), self.places(ends)
         between = pieces_between(np.append(whole[0], ends), np.append(starts, whole[1]))
         wrapped = pool.join(between[:-1], openings, pieces_between(starts, ends), closings)

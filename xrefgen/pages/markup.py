@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from xrefgen.pages.addresses import OVERVIEW
 
 ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
-CONTROLS = {chr(code): f"&#{code};" for code in range(32) if chr(code) not in "\t\n"}
+CONTROLS = {chr(code): f"&#{code};" for code in (*range(32), 127) if chr(code) not in "\t\n"}
 
 # As entities, since one character beyond ASCII makes every step slower for the whole page.
 ELLIPSIS = "&#8230;"

@@ -18,12 +18,11 @@ Column = Table | str
 
 _SIZE_BITS = 31
 _MOST_BYTES = 1 << 63 - _SIZE_BITS
-_FIRST_CAPACITY = 64 << 20  # Untouched memory costs nothing.
-_LARGEST_SPARE = 256 << 20
+_CAPACITY = 256 << 20  # At first. Untouched memory costs nothing.
 _BLOCK = 128  # Most pieces are shorter.
 _SLAB = 2048  # Pieces whose blocks fit the processor's cache.
 _DENSE = 0.7  # With fewer pieces filled, it pays to pick them out.
-_SLACK = 256  # A block may be read or written past the last piece.
+_SLACK = 256  # A block may reach before the first piece, and past the last.
 _QUADS = (np.arange(10_000)[:, None] // [1000, 100, 10, 1] % 10 + ord("0")).astype(np.uint8).view("V4").ravel()
 _POWERS = 10 ** np.arange(1, 8)
 _BLANKS_AS_SPACES = bytes.maketrans(b"\0\t\n", b"   ")
@@ -68,13 +67,13 @@ def characters(character: str, where: Table) -> Table:
 class Pool:
     def __init__(self) -> None:
         self.data: Table = vars(_thread).pop("spare", None)
-        self.size = 0
+        self.size = _SLACK
         if self.data is None:
-            self.data = np.empty(_FIRST_CAPACITY, np.uint8)
+            self.data = np.empty(_CAPACITY, np.uint8)
 
     def __del__(self) -> None:
         # Fresh memory costs more than filling it does.
-        if self.size <= _LARGEST_SPARE:
+        if len(self.data) == _CAPACITY:
             _thread.spare = self.data
 
     def reserve(self, size: int) -> int:

@@ -11,6 +11,7 @@ from operator import methodcaller
 
 from xrefgen.model import Table
 from xrefgen.pages.addresses import HASH_DIGITS, name_address
+from xrefgen.pages.markup import ENTITIES
 from xrefgen.pages.pool import Pool
 
 # These depend on what came before them.
@@ -24,7 +25,7 @@ SCOPE, SCOPE_END = "\x07", "\x08"  # Around what a row stands in.
 SAME_SCOPE = "\x0c"  # All from the last SCOPE to its end.
 
 SIGNS = {SCOPE: "</code> <i>in ", SCOPE_END: "</i> <em>"}
-_FREE = map(chr, (*range(0x0E, 0x1F), 0x0B))
+_FREE = map(chr, (*range(0x0E, 0x1F), 0x0B, 0x0D, 0x7F))
 
 
 def _sign(html: str) -> str:
@@ -49,7 +50,8 @@ MARK_END = _sign("</mark>")
 NO_SCOPE = _sign("</code> <em>")
 ROW_END = _sign("</em></li>")
 ENTRY = _sign('<li data-kind="')
-ENTRY_END = _sign("</small></li>")
+# Source text has a sign for each of these, so that escaping it moves nothing.
+ESCAPED = {character: _sign(entity) for character, entity in ENTITIES.items()}
 
 _HASH_LENGTH = len("-") + HASH_DIGITS
 _ROW = re.compile(rf"{ROW}(?:(~\d+)#)?(\d+)")

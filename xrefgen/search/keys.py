@@ -15,6 +15,8 @@ import numpy as np
 from xrefgen.cache.stages import Refs
 from xrefgen.cache.store import Ref
 from xrefgen.model import Table
+from xrefgen.pages.columns import firsts, stable_order
+from xrefgen.pages.pool import Pool
 from xrefgen.pages.scripts import script
 
 _KEY_BYTES = 16
@@ -50,16 +52,18 @@ def fold_all(names: Sequence[str]) -> list[bytes]:
     return lower_non_ascii(joined).translate(_LOWER, _SEPARATORS).split(b"\0")[:-1]
 
 
-def key_shards(entries: Sequence[bytes]) -> list[bytes]:
+def key_shards(pool: Pool, entries: Table) -> list[bytes]:
     """The first key of each shard, as a JSON list with a character per byte, and then the shards."""
-    keys, owners = _keys(lower_non_ascii(b"\0" + b"".join(entries)))
-    halves = keys.view(">u8").astype(np.uint64)
-    order = np.lexsort((halves[:, 1], halves[:, 0]))
+    keys, owners = _keys(lower_non_ascii(b"\0" + pool.joined(entries)))
+    high, low = keys.view(">u8").reshape(-1, 2).T.astype(np.uint64, "C")
+    order = stable_order(low)
+    order = order[stable_order(high[order])]
     size = max(_KEYS_PER_SHARD, -(-len(order) // _MOST_SHARDS))
-    firsts = [key.tobytes().decode("latin-1") for key in keys[order[::size]]]
-    members = (np.unique(owners[order[start : start + size]]).tolist() for start in range(0, len(order), size))
-    shards = (b"".join(map(entries.__getitem__, numbers)) for numbers in members)
-    return [script("", data) for data in chain([msgspec.json.encode(firsts)], shards)]
+    first_keys = [key.tobytes().decode("latin-1") for key in keys[order[::size]]]
+    members = np.sort(np.arange(len(order)) // size << 32 | owners[order])
+    members = members[firsts(members)]
+    groups = np.split(entries[members & 0xFFFFFFFF], firsts(members >> 32).nonzero()[0])[1:]
+    return [script("", data) for data in chain([msgspec.json.encode(first_keys)], map(pool.joined, groups))]
 
 
 def series_files(name: str, refs: Refs) -> dict[str, Ref]:
@@ -68,8 +72,8 @@ def series_files(name: str, refs: Refs) -> dict[str, Ref]:
 
 
 def _keys(text: bytes) -> tuple[Table, Table]:
-    """A row of bytes for each key, and the number of its entry. In `text`, a NUL comes before every field."""
-    shapes = _SHAPES[np.frombuffer(text, np.uint8)]
+    """The bytes of each key, and the number of its entry. In `text`, a NUL comes before every field."""
+    shapes = np.frombuffer(text.translate(_SHAPES.data), np.uint8)
     field_starts = (shapes == _FIELD_END).nonzero()[0]
     fields = (np.arange(len(field_starts)) % 3).astype(np.uint8).repeat(np.diff(field_starts, append=len(text)))
     before, after = np.roll(shapes, 1), np.roll(shapes, -1)
@@ -82,6 +86,6 @@ def _keys(text: bytes) -> tuple[Table, Table]:
 
     kept = (shapes != _SEPARATOR) & ((fields != _REST) | (shapes == _FIELD_END))
     folded = np.frombuffer(text.translate(_LOWER), np.uint8)[kept]
-    windows = np.lib.stride_tricks.sliding_window_view(np.pad(folded, (0, _KEY_BYTES)), _KEY_BYTES)
+    windows = np.ndarray(len(folded), f"V{_KEY_BYTES}", np.pad(folded, (0, _KEY_BYTES)), 0, (1,))
     owners = owner_starts.searchsorted((is_key & kept).nonzero()[0], "right") - 1
     return windows[is_key[kept].nonzero()[0]], owners

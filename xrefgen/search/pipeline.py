@@ -14,6 +14,8 @@ from xrefgen.hashing import stamp
 from xrefgen.index.reader import Index, IndexHandle, open_index
 from xrefgen.model import KIND_NAMES
 from xrefgen.pages.atlas import atlas_of
+from xrefgen.pages.columns import edges_of
+from xrefgen.pages.pool import Pool, pieces_between
 from xrefgen.pages.scripts import script
 from xrefgen.pages.sheaf import SHEAF_BYTES
 from xrefgen.pages.usage import load_usage
@@ -71,7 +73,9 @@ def _pack_paths(handle: IndexHandle) -> list[bytes]:
     atlas = atlas_of(index)
     places = [("file", file.path, address) for file, address in zip(index.files, atlas.sources, strict=True)]
     places += [("folder", path, atlas.paths.folder_address(path)) for path in sorted(atlas.paths.folders)]
-    return key_shards([_path_entry(*place) for place in places])
+    pool, entries = Pool(), [_path_entry(*place) for place in places]
+    edges = edges_of(list(map(len, entries))) + pool.add(b"".join(entries))
+    return key_shards(pool, pieces_between(edges[:-1], edges[1:]))
 
 
 def _path_entry(kind: str, path: str, address: str) -> bytes:

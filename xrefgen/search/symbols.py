@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,9 +10,9 @@ import numpy as np
 
 from xrefgen.cache.stages import Cache, Job, Refs
 from xrefgen.cache.store import Ref, Store
-from xrefgen.hashing import mix, stamp
+from xrefgen.hashing import checksum, mix, stamp
 from xrefgen.model import Table
-from xrefgen.pages.columns import edges_of, stack
+from xrefgen.pages.columns import stack
 from xrefgen.pages.gather import read_fragments
 from xrefgen.pages.pool import Pool
 from xrefgen.pages.scripts import script
@@ -28,8 +28,9 @@ _TIER_SIZES = (4_000, 40_000)
 # A larger tier is split into series, so that an edit sorts only some again. A query reads a shard from each.
 _SYMBOLS_PER_SERIES = 200_000
 _MOST_SERIES = 8
+_MOST_USES = 99_999_999
 
-_TEMPLATE_ARGUMENTS = re.compile(rb"<[^<>]*>")
+_TEMPLATE_ARGUMENTS = re.compile(r"<[^<>]*>")
 
 # Where a symbol's record is in the cache.
 _PLACED = np.dtype(
@@ -103,35 +104,31 @@ def _tiers(placed: Table) -> list[Table]:
     return [tier for number in range(len(_TIER_SIZES) + 1) if len(tier := placed.compress(numbers == number))]
 
 
-def _read_records(store: Store, segments: Table, rows: Table) -> tuple[bytes, Table]:
-    """Joined, and where each starts and the last ends."""
-    pool = Pool()
-    return pool.joined(read_fragments(store, pool, rows, segments)), edges_of(rows["size"].tolist())
-
-
 def _pack_buckets(store: Store, segments: Table, task: tuple[Table, int, int, int]) -> list[bytes]:
     """A bucket holds a line of use counts, then the records."""
     rows, buckets, first, count = task
-    (records, starts), uses = _read_records(store, segments, rows), rows["uses"].tolist()
+    pool, uses = Pool(), rows["uses"].tolist()
+    records = read_fragments(store, pool, rows, segments)
     edges = (
         rows["hash"].astype(np.int64).searchsorted(np.arange(first, first + count + 1) * (2**32 // buckets)).tolist()
     )
     return [
-        script("", b"%r\0%b" % (uses[first:last], records[starts[first] : starts[last]]))
-        for first, last in pairwise(edges)
+        script("", b"%r\0%b" % (uses[first:last], pool.joined(records[first:last]))) for first, last in pairwise(edges)
     ]
 
 
 def _pack_series(store: Store, segments: Table, task: tuple[Table]) -> list[bytes]:
     (rows,) = task
-    fields = _read_records(store, segments, rows)[0].split(b"\0")
-    owners = {container: _owner(container) for container in set(fields[0:-1:6])}
-    columns = map(owners.__getitem__, fields[0:-1:6]), fields[1::6], fields[2::6], rows["uses"].tolist()
-    return key_shards(list(dict.fromkeys(map(b"%b\0%b\0%b %d\0".__mod__, zip(*columns, strict=True)))))
+    pool = Pool()
+    containers, names, kinds, *_ = pool.fields(read_fragments(store, pool, rows, segments), "\0")
+    owners = pool.each(list(map(lru_cache(None)(_owner), pool.short_strings(containers))))
+    entries = pool.join(owners, "\0", names, "\0", kinds, " ", pool.decimals(rows["uses"].clip(0, _MOST_USES)), "\0")
+    checksums = np.fromiter(map(checksum, pool.views(entries)), np.uint64, len(entries))
+    return key_shards(pool, entries[np.sort(np.unique(checksums, return_index=True)[1])])
 
 
-def _owner(container: bytes) -> bytes:
+def _owner(container: str) -> str:
     """`B` of `a::B<c::D>::`, as `splitName` in assets/scripts/search/query.js reads it."""
-    while (bare := _TEMPLATE_ARGUMENTS.sub(b"", container)) != container:
+    while (bare := _TEMPLATE_ARGUMENTS.sub("", container)) != container:
         container = bare
-    return container.replace(b"::", b".").rstrip(b".").rpartition(b".")[2]
+    return container.replace("::", ".").rstrip(".").rpartition(".")[2]

@@ -5,7 +5,7 @@ import { root, site } from "./site.js";
 // Enough for the pages around the current one, while a search through every file still runs in bounded memory.
 const KEPT_SCRIPTS = 48;
 const KEPT_CHUNKS = 96;
-const [ESCAPE, FLIP] = [0x1b, 0x4000];
+const [BIT, LAST_LOW, FIRST_HIGH, LAST_HIGH] = [0x4000, 0x5c, 0x9800, 0x9fff];
 
 /** Remembers the latest promises by key, except those that fail. */
 function recentLoads(capacity) {
@@ -26,9 +26,9 @@ const recentChunks = recentLoads(KEPT_CHUNKS);
 const delivered = new WeakMap();
 export const traffic = { bytes: 0 };
 const deliver = (key, value) => delivered.get(document.currentScript).set(key, value);
-globalThis.xrefgenChunk = (key, size, string) => {
+globalThis.xrefgenChunk = (key, size, string, bits) => {
   traffic.bytes += size;
-  deliver(key, { size, string });
+  deliver(key, { size, string, bits });
 };
 globalThis.xrefgenLayout = (layout) => deliver("layout", layout);
 
@@ -47,11 +47,16 @@ export function loadScript(path) {
 }
 
 /** Each character holds two bytes, as pages/scripts.py describes. */
-function unpack({ size, string }) {
+function unpack({ size, string, bits }) {
   const view = new DataView(new ArrayBuffer(size + 1));
-  for (let [at, offset] = [0, 0]; offset < size; offset += 2) {
-    const unit = string.charCodeAt(at++);
-    view.setUint16(offset, unit === ESCAPE ? string.charCodeAt(at++) ^ FLIP : unit, true);
+  for (let [at, bit] = [0, 0]; at < string.length; at++) {
+    let unit = string.charCodeAt(at);
+    const cleared = unit & ~BIT;
+    if (cleared <= LAST_LOW || (cleared >= FIRST_HIGH && cleared <= LAST_HIGH)) {
+      unit = bits.charCodeAt(bit >> 3) & (1 << (bit & 7)) ? cleared | BIT : cleared;
+      bit++;
+    }
+    view.setUint16(2 * at, unit, true);
   }
   const bytes = new Uint8Array(view.buffer, 0, size);
   return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip")));

@@ -68,8 +68,8 @@ def with_lists_sorted(pool: Pool, placed: Table, runs: Runs, pieces: Table) -> T
     pieces = pieces_between(starts + placed["count"] * is_list.repeat(lengths), ends)
     several = is_list & (lengths > 1)
     lists, entries = spread(runs.starts[several], lengths[several])
-    keys = np.empty(len(entries), _SORT_KEY)
-    keys["list"], keys["text"] = lists, pool.blocks(_SORT_KEY["text"].itemsize)[starts[entries]]
+    keys = pool.blocks(_SORT_KEY.itemsize)[starts[entries] - _SORT_KEY["list"].itemsize].view(_SORT_KEY)
+    keys["list"] = lists
     pieces[entries] = pieces[entries[keys.view(f"S{_SORT_KEY.itemsize}").argsort(kind="stable")]]
     return pieces
 

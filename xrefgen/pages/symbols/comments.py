@@ -1,6 +1,7 @@
 """Finds the comment that documents each declaration: the one just above it, or else the one that ends its line."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -10,12 +11,15 @@ from xrefgen.pages.lines import Lines
 
 _IS_COMMENT = member_table({Token.COMMENT, Token.DOC})
 _IS_QUOTE = member_table(b"\"'rRuU")  # A docstring belongs to what it stands in, not to what follows it.
-_BLOCK_END = re.compile(r"[ \t]*\*+/[ \t]*$", re.MULTILINE)
-_UNMARKED = re.compile(r"(?:[ \t]*(?://[/!]*<?|/\*[*!]*<?|\*+(?![^ \t\n])|#+:?))?(.*)\n?")
+_BETWEEN = b"\n\xff\n"  # No UTF-8 holds it.
+_BLOCK_END = re.compile(rb"\*(?<!\*\*)\**+/[ \t]*+(?=\n)")
+_MARKER = rb"[ \t]*+(?://[/!]*+<?|/\*[*!]*+<?|\*++(?![^ \t\n])|#++:?)"
+_RULE = rb"[ \t]*+[-=*/#_~+@{}]*+[ \t]*+(?=\n)"
+_LINE_START = re.compile(rb"\n(?:%b)?+(?:%b)?" % (_MARKER, _RULE))
+_INDENT = re.compile(r"\n[ \t]*+(?!\n)")
 _PREAMBLE = re.compile(rb"[ \t]*\n?[ \t]*(?:#\[|@|\[\[|template\b|__attribute__)(?:[^;\n]|\n(?![ \t]*\n))*")
 _PREAMBLE_BYTES = 1000
 _LETTER = re.compile(r"[^\W\d_]")
-_RULE = "-=*/#_~+@{}"
 
 
 def doc_comments(
@@ -50,20 +54,15 @@ def doc_comments(
 
     found = (has_above | has_beside) & wanted[order]
     extents = np.where(has_above, run_opens[above], opens[beside]), closes[np.where(has_above, above, beside)]
-    return {
-        number: text
-        for number, start, end in zip(order[found].tolist(), *(edge[found].tolist() for edge in extents), strict=True)
-        if (text := comment_text(lines.text[start:end].decode()))
-    }
+    texts = _texts(list(map(lines.text.__getitem__, map(slice, *(edge[found].tolist() for edge in extents)))))
+    return {number: text for number, text in zip(order[found].tolist(), texts, strict=False) if text}
 
 
-def comment_text(comment: str) -> str:
-    """Without its markers, rules and common indentation. One with no letters, such as a row's number, says nothing."""
-    if not _LETTER.search(comment):
-        return ""
-    if "*/" in comment:
-        comment = _BLOCK_END.sub("", comment)
-    lines = [line if line.strip(" \t").strip(_RULE) else "" for line in _UNMARKED.findall(comment)]
-    first, *rest = "\n".join(lines).strip("\n").split("\n")
-    indent = min([len(line) - len(line.lstrip(" \t")) for line in rest if line], default=0)
-    return "\n".join([first, *[line[indent:] for line in rest]]).strip()
+def _texts(comments: list[bytes]) -> Iterator[str]:
+    """Without their markers, rules and common indentation. One with no letters, such as a row's number, is empty."""
+    unmarked = _LINE_START.sub(b"\n", _BLOCK_END.sub(b"", b"\n%b\n" % _BETWEEN.join(comments)))
+    for comment in unmarked.split(_BETWEEN[1:2]):
+        text = comment.decode().strip()
+        if "\n" in text:
+            text = text.replace(min(_INDENT.findall(text), key=len), "\n")
+        yield text if _LETTER.search(text) else ""
