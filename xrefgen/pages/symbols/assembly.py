@@ -1,7 +1,7 @@
 """The second stage: joins fragments into the pages of symbols, names, candidates and lists."""
 
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from msgspec import Struct
 from xrefgen.model import Table
 from xrefgen.pages.addresses import continued_address
 from xrefgen.pages.atlas import atlas_of
-from xrefgen.pages.columns import firsts, owners_of, run_ends
+from xrefgen.pages.columns import firsts, owners_of, run_ends, spread
 from xrefgen.pages.context import Context
 from xrefgen.pages.gather import read_fragments
 from xrefgen.pages.lists import SymbolList
@@ -96,12 +96,14 @@ class _Assembler:
         for each in found:
             named[:, each.pages] = each.addresses, each.titles, each.slots["title"]
         continued: list[Sheet] = []
-        for at in (~self.is_plain[own]).nonzero()[0].tolist():
-            block, page = self._block(own.start + at, fragments[starts[at] : ends[at]]), page_of_run[at]
+        others, htmls = (~self.is_plain[own]).nonzero()[0], []
+        pages = page_of_run[others]
+        for page, block in zip(pages.tolist(), self._blocks(others + own.start, fragments, first), strict=True):
             address, title, heading = pool.strings(named[:, page]) if len(block.slices) > 1 else ("", "", "")
             html, further = self._paginate(int(keys[page]), address, title, heading, block)
-            sections[block.section, page] = pool.piece(html)
+            htmls.append(html)
             continued += further
+        sections[runs.sections[own][others], pages] = pool.each(htmls)
 
         records, alone = np.empty(len(keys), np.int64), np.full(len(keys), "", object)
         for each in found:
@@ -113,19 +115,27 @@ class _Assembler:
         sheets = [*continued, *zip(leaves, map(bytes, pool.views(records)), strict=True)]
         return sorted(sheets, key=lambda sheet: sheet[0].key)
 
-    def _block(self, run: int, fragments: Table) -> Sliced:
-        runs, strings = self.runs, self.pool.strings
-        section, start = int(runs.sections[run]), int(runs.starts[run])
-        if section > LAST_ROWS:
-            starts = np.arange(0, len(fragments), SLICE_ROWS)
-            slices = strings(across(fragments, starts, run_ends(starts, len(fragments))))
-            return Sliced(section, len(fragments), "", [f"{blocks.list_tag(section)}{html}</ul>" for html in slices])
-        if planned := self.planned.get(start):
-            starts, count = np.array([each.fragments.start - start for each in planned]), int(runs.counts[run])
-            slices = strings(across(fragments, starts, run_ends(starts, len(fragments))))
-            return Sliced(section, count, blocks.summary(section, count, int(runs.files[run])), slices, planned)
-        placed = self.placed[start : start + len(fragments)]
-        return blocks.lent_block(section, strings(fragments), placed["rows"].tolist(), placed["count"].tolist())
+    def _blocks(self, numbers: Table, fragments: Table, first: int) -> Iterator[Sliced]:
+        """Of these runs. `fragments` starts with the placed one that is `first`."""
+        runs, strings = Runs(*(column[numbers] for column in self.runs)), self.pool.strings
+        is_lent = (runs.sections <= LAST_ROWS) & ~runs.own_rows
+        lent = spread(runs.starts[is_lent], (runs.ends - runs.starts)[is_lent])[1]
+        loans = zip(
+            strings(fragments[lent - first]),
+            *(self.placed[name][lent].tolist() for name in ("rows", "count")),
+            strict=True,
+        )
+        for section, start, end, _, count, files, own_rows in zip(*(column.tolist() for column in runs), strict=True):
+            if section <= LAST_ROWS and not own_rows:
+                yield blocks.lent_block(section, list(islice(loans, end - start)))
+                continue
+            planned = self.planned.get(start, ())
+            starts = np.array([each.fragments.start for each in planned] or range(start, end, SLICE_ROWS))
+            slices = strings(across(fragments, starts - first, run_ends(starts, end) - first))
+            if own_rows:
+                yield Sliced(section, count, blocks.summary(section, count, files), slices, planned)
+            else:
+                yield Sliced(section, end - start, "", [f"{blocks.list_tag(section)}{html}</ul>" for html in slices])
 
     def _paginate(self, key: int, address: str, title: str, heading: str, block: Sliced) -> tuple[str, list[Sheet]]:
         """The section with its first slice, and a page for each of the others."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +11,10 @@ from xrefgen.index.reader import Index
 from xrefgen.model import Table
 from xrefgen.pages.addresses import name_address
 from xrefgen.pages.atlas import atlas_of
-from xrefgen.pages.columns import distinct, edges_of, firsts, spread
+from xrefgen.pages.columns import distinct, edges_of, firsts, once_for_each, spread
 from xrefgen.pages.markup import counted, escape, link, unescape
 from xrefgen.pages.origin import ORIGIN_NAMES
-from xrefgen.pages.pool import Pool, ends_of, pieces_between, starts_of
+from xrefgen.pages.pool import Pool, characters, ends_of, pieces_between, starts_of
 from xrefgen.pages.sections import (
     FIELD_END,
     LAST_ENTRIES,
@@ -79,9 +80,13 @@ def under_file_headings(index: Index, pool: Pool, placed: Table, pieces: Table) 
     is_group = (placed["section"] <= LAST_ROWS) & (placed["rows"] > 0) & (pieces != 0)
     text, edges = _headings(index)
     edges = edges + pool.add(text)
-    headings = pieces_between(edges[:-1], edges[1:]).take(placed["file"])
-    starts = pool.each(_GROUP_STARTS).take(placed["tag"], mode="clip")
-    return starts * is_group, headings * is_group, pieces, pool.piece(GROUP_END) * is_group
+
+    def open_groups(kinds: Table) -> Table:
+        files, origins = np.divmod(kinds, len(_GROUP_STARTS))
+        return pool.join(pool.each(_GROUP_STARTS).take(origins), pieces_between(edges[files], edges[files + 1]))
+
+    openings = once_for_each((placed["file"] * len(_GROUP_STARTS) + placed["tag"]) * is_group, open_groups)
+    return openings * is_group, pieces, characters(GROUP_END, is_group)
 
 
 @lru_cache(maxsize=1)
@@ -116,19 +121,22 @@ def list_tag(section: int) -> str:
     return '<ul class="xr-entries">' if section <= LAST_ENTRIES else '<ul class="xr-links">'
 
 
-def lent_block(section: int, fragments: list[str], sizes: list[int], counts: list[int]) -> Sliced:
-    """A section whose rows are another page's. Before them, a note with no rows says whose they are and how many."""
-    notes, groups, total, label = [], [], 0, HEADING_END
-    for fragment, size, next_size, count in zip(fragments, sizes, [*sizes[1:], 0], counts, strict=True):
-        if size:
-            groups.append(fragment.replace(HEADING_END, label, 1))
+def lent_block(section: int, fragments: list[tuple[str, int, int]]) -> Sliced:
+    """A section whose rows are another page's, given the HTML, rows and hits of each fragment.
+
+    Before the rows, a note with none says whose they are and how many.
+    """
+    notes, groups, sizes, total, label = [], [], [], 0, HEADING_END
+    for (html, rows, count), (_, next_rows, _) in pairwise([*fragments, ("", 0, 0)]):
+        if rows:
+            groups.append(html.replace(HEADING_END, label, 1))
+            sizes.append(rows)
             continue
         total += count
-        notes.append(f'<p class="xr-note">{_note(section, fragment, count, next_size > 0)}</p>')
+        notes.append(f'<p class="xr-note">{_note(section, html, count, next_rows > 0)}</p>')
         if section == Section.THROUGH:
-            label = f" <small>through {bare_link(fragment)}</small>{HEADING_END}"
-    slices = ["".join(groups[each]) for each in cut(list(filter(None, sizes)))]
-    return Sliced(section, total, "".join(notes), slices or [""])
+            label = f" <small>through {bare_link(html)}</small>{HEADING_END}"
+    return Sliced(section, total, "".join(notes), ["".join(groups[each]) for each in cut(sizes)] or [""])
 
 
 def _note(section: int, fragment: str, count: int, listed: bool) -> str:
