@@ -1,8 +1,10 @@
 import json
 import random
 import re
+from html import unescape
 from zlib import crc32
 
+import pyromark
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -100,6 +102,40 @@ def test_changed_template_applies_to_cached_pages(root, tmp_path):
     assert "<em>100% $ours</em>" in pages["ONE"]
     assert "<h2>Uses</h2>" in pages["ONE"]
     assert "Uses" not in pages["Value"]
+
+
+_ODD_TEMPLATE = """**$title** $about *as it stands*
+
+> ## Quoted
+>
+> [A link](../index.html)
+
+Underlined
+---
+
+### Uses of $title
+
+$references
+
+## Members
+
+| Table |
+|---|
+| *cell* |
+
+$members
+"""
+
+
+@pytest.mark.parametrize("overrides", [{}, {"symbol.md": _ODD_TEMPLATE}])
+def test_html_is_what_the_markdown_converts_to(root, tmp_path, overrides):
+    def both(book):
+        return all_pages(book), all_pages(book, markdown=True)
+
+    html, markdown = with_book(root, both, templates=write_tree(tmp_path, overrides))
+    for address, (title, body) in markdown.items():
+        converted = pyromark.html(body, options=pyromark.Options.ENABLE_TABLES)
+        assert (html[address][0], unescape(html[address][1]).strip()) == (title, unescape(converted).strip())
 
 
 @pytest.mark.parametrize(

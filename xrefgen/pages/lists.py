@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xrefgen.hashing import text_key
-from xrefgen.model import KIND_NAMES, Table
+from xrefgen.model import KIND_NAMES, Kind, Table
 from xrefgen.pages.addresses import list_address
 from xrefgen.pages.markup import about, choice, choices, counted
 from xrefgen.pages.sections import SLICE_ROWS
@@ -14,7 +14,7 @@ from xrefgen.pages.usage import IS_CONTAINER, Usage
 
 UNREFERENCED = "unreferenced"
 TOP_LEVEL = "top level"
-_TITLES = {UNREFERENCED: "Unreferenced symbols", TOP_LEVEL: "Symbols outside any namespace"}
+_TITLES = {UNREFERENCED: "Unreferenced symbols", TOP_LEVEL: "Symbols outside any namespace, other than macros"}
 
 
 class SymbolList(NamedTuple):
@@ -35,7 +35,7 @@ def list_members(usage: Usage) -> Iterator[tuple[str, Table]]:
     masks = {name: kinds == kind for kind, name in enumerate(KIND_NAMES)}
     masks[UNREFERENCED] = usage.symbols["unreferenced"]
     if IS_CONTAINER[kinds].any():
-        masks[TOP_LEVEL] = (usage.symbols["owner"] == 0) & ~IS_CONTAINER[kinds]
+        masks[TOP_LEVEL] = (usage.symbols["owner"] == 0) & ~IS_CONTAINER[kinds] & (kinds != Kind.MACRO)
     for name, mask in masks.items():
         if len(members := (mask & paged).nonzero()[0]):
             yield name, members

@@ -17,12 +17,14 @@ import pyromark
 
 from xrefgen.errors import XrefgenError
 from xrefgen.model import Table
-from xrefgen.pages.markup import code_span, escape, unescape
+from xrefgen.pages.markup import CONTROLS, code_span, escape, unescape
 from xrefgen.pages.page import RECORD_END, Page
 from xrefgen.pages.pool import Column, Pool
 
 _BUILT_IN = Path(__file__).parent
-_BEFORE_HEADING = re.compile(r"^(?=##+ |<h[2-6]>)", re.MULTILINE)
+_HEADING = re.compile(r"^##+ ", re.MULTILINE)
+_HEADED = "\x1e"  # Starts the text of such a heading, so that it is found in either form.
+_BEFORE_HEADING = re.compile(rf"^(?=(?:#+ |<h\d>){_HEADED})", re.MULTILINE)
 _MARKER = '<div class="xr-page" data-page="{}" data-address="$address"></div>\n\n'
 _EDGE = "\x1f"  # On each side of a slot's name.
 _INLINE_SLOTS = ("address", "title")
@@ -56,7 +58,7 @@ def _read_override(file: Path, built_in: dict[str, str]) -> str:
     for slot in template.get_identifiers():
         if slot not in slots:
             raise XrefgenError(f"{file} has the unknown slot ${slot}; its slots are {', '.join(slots)}")
-    return template.template.replace(RECORD_END, "").replace(_EDGE, "")
+    return template.template.translate(dict.fromkeys(map(ord, CONTROLS)))  # They would be read as signs.
 
 
 @dataclass(frozen=True)
@@ -98,8 +100,8 @@ class Templates:
 @cache
 def _parts(template: str, markdown: bool) -> list[_Part]:
     parts, between = [], "\n\n" if markdown else "\n"
-    for position, block in enumerate(_BEFORE_HEADING.split(_with_slots_marked(template, markdown))):
-        marked = block.split(_EDGE)
+    for position, block in enumerate(_BEFORE_HEADING.split(_marked(template, markdown))):
+        marked = block.replace(_HEADED, "").split(_EDGE)
         texts, slots = marked[0::2], marked[1::2]
         needs = frozenset(slots if position and slots else ["address"])
         for text, slot, after in zip_longest(texts, slots, texts[1:], fillvalue=""):
@@ -109,12 +111,12 @@ def _parts(template: str, markdown: bool) -> list[_Part]:
     return parts
 
 
-def _with_slots_marked(template: str, markdown: bool) -> str:
+def _marked(template: str, markdown: bool) -> str:
     marks = {
         slot: f"{_EDGE}{slot}{_EDGE}" if slot in _INLINE_SLOTS else f"{_BLOCK_START}{slot}{_BLOCK_END}"
         for slot in Template(template).get_identifiers()
     }
-    text = Template(template).substitute(marks)
+    text = _HEADING.sub(rf"\g<0>{_HEADED}", Template(template).substitute(marks))
     if not markdown:
         text = pyromark.html(text, options=pyromark.Options.ENABLE_TABLES)
     return text.replace(_BLOCK_START, _EDGE).replace(_BLOCK_END, _EDGE)
