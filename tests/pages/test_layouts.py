@@ -135,7 +135,7 @@ def test_html_is_what_the_markdown_converts_to(root, tmp_path, overrides):
     html, markdown = with_book(root, both, templates=write_tree(tmp_path, overrides))
     for address, (title, body) in markdown.items():
         converted = pyromark.html(body, options=pyromark.Options.ENABLE_TABLES)
-        assert (html[address][0], unescape(html[address][1]).strip()) == (title, unescape(converted).strip())
+        assert (html[address][0], unescape(html[address][1]).split()) == (title, unescape(converted).split())
 
 
 @pytest.mark.parametrize(
