@@ -5,8 +5,8 @@ import re
 from tree_sitter import Node
 
 from xrefgen.languages.binder import parse_tree
-from xrefgen.languages.c.names import NEVER
 from xrefgen.languages.c.neighbours import NeighbourBinder
+from xrefgen.languages.c.state import NEVER
 from xrefgen.languages.words import find_words
 
 _FUNCTION_HEAD = b"void _(){"

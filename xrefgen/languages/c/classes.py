@@ -19,12 +19,6 @@ _Surroundings = tuple[int, int, int | None, int]
 
 
 class ClassBinder(AsideBinder):
-    private = 0  # Flag.PRIVATE inside an unnamed namespace.
-    in_class = False
-    namespace = -1
-    generics: tuple[int, ...] = ()  # Of the template head that the next declaration takes.
-    template_head = b""
-
     def take_template(self) -> tuple[tuple[int, ...], bytes]:
         taken = self.generics, self.template_head
         self.generics, self.template_head = (), b""

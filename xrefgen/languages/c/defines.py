@@ -1,7 +1,6 @@
 """Declares the file's own macros, and binds their bodies."""
 
 import re
-from collections import Counter
 
 from xrefgen.languages.c.declarations import DeclarationBinder
 from xrefgen.languages.c.lexical import Directive
@@ -17,8 +16,6 @@ _MACRO = Flag.DEFINITION | Flag.PRIVATE | Flag.INFERRED
 
 
 class DefineBinder(DeclarationBinder):
-    undefined: Counter[str]  # How many macros of each name have come and gone.
-
     def define_macro(self, directive: Directive, head: re.Match[bytes], words: range) -> int:
         """Returns its number. Its extent is in the file, not in the parser's text."""
         name, has_parameters = self.texts[words[0]], head[2] is not None

@@ -1,7 +1,6 @@
 """Obeys the preprocessor's lines, as far as links depend on them."""
 
 from xrefgen import ops
-from xrefgen.languages.base import Source
 from xrefgen.languages.c.defines import DefineBinder
 from xrefgen.languages.c.lexical import INCLUDED, INCLUDES, Directive
 from xrefgen.languages.c.macros import HEAD
@@ -12,10 +11,6 @@ _NAME_MACROS = INCLUDES | {b"if", b"elif", b"ifdef", b"ifndef", b"elifdef", b"el
 
 
 class DirectiveBinder(DefineBinder):
-    source: Source
-    arms: list[int]  # Where the arms of the conditionals around this point start.
-    guard: int | None = None  # The word that the directive before tested for not being defined.
-
     def obey(self, directive: Directive) -> None:
         name, start, rest, end = directive
         guard, self.guard = self.guard, None

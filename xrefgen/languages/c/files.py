@@ -1,7 +1,6 @@
 """Binds a whole file: the parsed code, and between its parts, directives and text that the parser did not see."""
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -10,9 +9,9 @@ from xrefgen.languages.c.directives import DirectiveBinder
 from xrefgen.languages.c.folded.finding import fold_code
 from xrefgen.languages.c.folded.letters import letters
 from xrefgen.languages.c.lexical import Directive
-from xrefgen.languages.c.names import NEVER
 from xrefgen.languages.c.splice import Spliced
 from xrefgen.languages.c.squeezing import Squeezed
+from xrefgen.languages.c.state import NEVER
 from xrefgen.model import Flag, Kind, Role, Table
 
 _DECLARES = (Role.DEFINITION, Role.DECLARATION)
@@ -22,9 +21,7 @@ class FileBinder(DirectiveBinder):
     def __init__(self, squeezed: Squeezed, dialect: str) -> None:
         self.squeezed, self.dialect = squeezed, dialect
         self.spliced = spliced = Spliced(squeezed)
-        super().__init__(squeezed.words, dialect, squeezed.source.path, spliced.code, spliced.place(squeezed.starts))
-        self.source, self.written = squeezed.source, squeezed.written
-        self.statics, self.signatures, self.undefined, self.arms = set(), {}, Counter(), []
+        super().__init__(squeezed, dialect, spliced.code, spliced.place(squeezed.starts))
         self.made = self.add_words([text for _, text, _, _ in spliced.made])
         for (place, _, _, _), word in zip(spliced.made, self.made, strict=True):
             self.word_at[place] = word

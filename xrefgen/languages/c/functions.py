@@ -26,11 +26,6 @@ def _body_of(node: Node) -> Node | None:
 
 
 class FunctionBinder(ClassBinder):
-    c_linkage = False
-    is_friend = False
-    statics: set[str]
-    signatures: dict[tuple[object, ...], bytes]
-
     def linkage(self, name: str, *, static: bool) -> int:
         if self.in_macro or self.in_class:
             return self.placed(own_file=False)

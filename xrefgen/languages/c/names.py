@@ -1,33 +1,18 @@
 """Names in C and C++: plain, qualified and with template arguments."""
 
-from collections.abc import Callable
-
 from tree_sitter import Node
 
 from xrefgen import ops
-from xrefgen.languages.c.dialects import CPP, grammar, is_header
-from xrefgen.languages.scoped import ScopedBinder
-from xrefgen.languages.words import Words
-from xrefgen.model import TYPES, Kind, Table
+from xrefgen.languages.c.state import NEVER, BinderState
+from xrefgen.model import TYPES, Kind
 from xrefgen.ops import Form, Mode
 
-NEVER = 1 << 62
 TEMPLATES = frozenset({"template_type", "template_function", "template_method"})
 _PLAIN_NAMES = frozenset({"identifier", "field_identifier", "type_identifier", "namespace_identifier"})
 _NAMES_A_SCOPE = TYPES | {Kind.IMPORT}
 
 
-class NameBinder(ScopedBinder):
-    def __init__(self, words: Words, dialect: str, path: str, code: bytes, starts: Table) -> None:
-        super().__init__(words, grammar(dialect), code, starts)
-        self.is_cpp, self.is_header = dialect == CPP, is_header(path)
-        self.macros: dict[str, int] = {}  # The file's own, where they are defined.
-        self.in_function = self.in_macro = False
-        # What happens between the parsed parts, the last first, and where. The first place is NEVER.
-        self.events: list[Callable[[], None]] = []
-        self.event_places = [NEVER]
-        self.next_event = NEVER
-
+class NameBinder(BinderState):
     def catch_up(self, position: int) -> None:
         """Deals with the directives and unparsed text up to here."""
         while self.next_event <= position:

@@ -16,8 +16,6 @@ _CALLED = re.compile(rb"\s*\(")
 
 
 class NeighbourBinder(FoldBinder):
-    written: bytes  # The file without comments, and with empty strings.
-
     def words_in(self, start: int, end: int) -> range:
         """Between offsets in the file."""
         starts = self.words.starts.data

@@ -1,11 +1,11 @@
 """Blocks, loops, labels and lambdas."""
 
-from msgspec import Struct
 from tree_sitter import Node
 
 from xrefgen import ops
 from xrefgen.languages.c.declarators import AUTO, Declarator
 from xrefgen.languages.c.expressions import ExpressionBinder
+from xrefgen.languages.c.state import Body
 from xrefgen.languages.scoped import LOCAL
 from xrefgen.model import Declaration, Kind, Role
 from xrefgen.ops import Form
@@ -13,17 +13,7 @@ from xrefgen.ops import Form
 _VARIABLES = (Kind.VARIABLE, Kind.PARAMETER)
 
 
-class Body(Struct, gc=False):
-    result: int = 0  # The written type of what it returns.
-    returned: int = 0
-    labels: dict[str, int] = {}
-    jumps: list[int] = []
-
-
 class StatementBinder(ExpressionBinder):
-    body = Body()
-    block_start = 0  # How many declarations there were when the block began.
-
     def enter_body(self, result: int) -> tuple[Body, bool]:
         """Returns what `leave_body` takes."""
         outer = self.body, self.in_function

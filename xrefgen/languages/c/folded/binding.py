@@ -14,9 +14,6 @@ from xrefgen.ops import Form
 
 
 class FoldBinder(StatementBinder):
-    token_words: memoryview
-    token_places: memoryview
-
     def visit_number_literal(self, node: Node) -> int:
         if fold := self.folds.get(node.start_byte):
             self._unfold(fold)
