@@ -20,6 +20,7 @@ from xrefgen.index.outline import Outline
 from xrefgen.index.units import Code, FileWords, Parsed, Summary, unpack_summary
 from xrefgen.languages import front_end, front_end_name, front_end_stamp
 from xrefgen.languages.base import ROOT_NAME, FrontEnd, Source
+from xrefgen.languages.phases import Phases, in_step
 from xrefgen.model import SPAN, WORD, Facts, Flag
 from xrefgen.sources.discovery import SourceFile
 from xrefgen.sources.text import read_text
@@ -27,6 +28,7 @@ from xrefgen.sources.text import read_text
 PARSE_STAGE = "Parsing"
 Surveys = dict[str, dict[str, list[str]]]  # By front end.
 _WIDE_SPACE = re.compile(rb"\xc2[\x85\xa0]|\xe2\x80[\x80-\x8b\xa8\xa9\xaf]|\xe3\x80\x80|\xef\xbb\xbf")
+_BYTES_IN_STEP = 128_000  # With more, the files' own tables crowd the processor's caches.
 _encode = msgspec.msgpack.encode
 
 
@@ -64,7 +66,7 @@ def parse_tree(files: Sequence[SourceFile], root: Path, cache: Cache) -> ParsedT
         place = places.get(file.path, "")
         request = _Request(name, file, place, cache.store, surveys)
         jobs.append(Job(file.path or f"/{name}", stamp(file.digest, place, versions[name]), request, file.size + 2000))
-    parsed = [Parsed(*refs) for refs in cache.run(PARSE_STAGE, _parse_file, jobs)]
+    parsed = [Parsed(*refs) for refs in cache.run_jointly(PARSE_STAGE, _parse_files, jobs, _BYTES_IN_STEP)]
     return ParsedTree([file.path for file in files], names, parsed, surveys)
 
 
@@ -140,9 +142,9 @@ def _with_plain_spaces(text: bytes) -> bytes:
     return text if text.isascii() else _WIDE_SPACE.sub(lambda match: b" " * len(match[0]), text)
 
 
-def _facts(language: FrontEnd, source: Source) -> Facts:
+def _facts(language: FrontEnd, source: Source) -> Phases[Facts]:
     try:
-        return language.parse(source)
+        return (yield from language.parse_in_phases(source)) if language.parse_in_phases else language.parse(source)
     except LimitError as error:
         problem = str(error)
     except RecursionError:
@@ -152,11 +154,17 @@ def _facts(language: FrontEnd, source: Source) -> Facts:
     return Facts(np.empty(0, SPAN), np.empty(0, WORD), [], problem=problem)
 
 
-def _parse_file(request: _Request) -> list[bytes]:
+def _parse_files(requests: list[_Request]) -> list[list[bytes]]:
+    return in_step(map(_parse_file, requests))
+
+
+def _parse_file(request: _Request) -> Phases[list[bytes]]:
     language, path = front_end(request.front_end), request.file.path
     text = read_text(request.file.location, request.file.digest) if path else read_text(language.rules.prelude)
     survey = load_surveys(request.store, request.surveys)[request.front_end] if path else {}
-    facts = _facts(language, Source(path, _with_plain_spaces(text), request.place, survey))
+    yield
+    facts = yield from _facts(language, Source(path, _with_plain_spaces(text), request.place, survey))
+    yield
     if not path:
         for declaration in facts.declarations:
             declaration.flags |= Flag.OUTSIDE

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from xrefgen.languages.phases import Phases
 from xrefgen.model import Facts
 
 # Entries that `FrontEnd.survey` found anywhere in the tree: distinct values by name, in path order.
@@ -91,3 +92,4 @@ class FrontEnd:
     manifests: tuple[str, ...] = ()
     root_package: str = ""  # A file that, standing in the source root, makes the root's name part of module names.
     libraries: tuple[str, ...] = ()  # The packages whose versions shape the result, such as the grammar.
+    parse_in_phases: Callable[[Source], Phases[Facts]] | None = None  # Does what `parse` does, and is preferred.

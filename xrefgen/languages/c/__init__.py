@@ -11,16 +11,24 @@ from xrefgen.languages.c.includes import IncludeFinder
 from xrefgen.languages.c.lexical import lex
 from xrefgen.languages.c.macros import survey_file
 from xrefgen.languages.c.prepass import Prepass
+from xrefgen.languages.phases import Phases, in_step
 from xrefgen.languages.words import Words
 from xrefgen.model import Facts
 
 
-def parse(source: Source) -> Facts:
+def parse_in_phases(source: Source) -> Phases[Facts]:
     lexed = lex(source.text)
     dialect = dialect_of(source.path, source.place, lexed.code)
-    prepass = Prepass(source, lexed, Words(source.text, lexed.spans, RESERVED[dialect]), grammar(dialect))
+    yield
+    words = Words(source.text, lexed.spans, RESERVED[dialect])
+    yield
+    prepass = Prepass(source, lexed, words, grammar(dialect))
+    yield
+    prepass.edit_macros(lexed.directives)
+    yield
     binder = FileBinder(prepass, dialect)
-    binder.bind_file(lexed.directives)
+    yield from binder.bind_file(lexed.directives)
+    yield
     facts = binder.facts()
     facts.consulted, facts.language = sorted(prepass.macros.consulted.difference(facts.names)), dialect
     return facts
@@ -47,9 +55,10 @@ RULES = Rules(
 )
 FRONT_END = FrontEnd(
     RULES,
-    parse,
+    lambda source: in_step([parse_in_phases(source)])[0],
     lambda path, text: dialect_of(path, "", b""),
     survey_file,
     likely_dialects,
     libraries=("tree-sitter", "tree-sitter-c", "tree-sitter-cpp"),
+    parse_in_phases=parse_in_phases,
 )

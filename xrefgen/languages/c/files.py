@@ -12,6 +12,7 @@ from xrefgen.languages.c.lexical import Directive
 from xrefgen.languages.c.splice import Spliced
 from xrefgen.languages.c.squeezing import Squeezed
 from xrefgen.languages.c.state import NEVER
+from xrefgen.languages.phases import Phases
 from xrefgen.model import Flag, Kind, Role, Table
 
 _DECLARES = (Role.DEFINITION, Role.DECLARATION)
@@ -26,14 +27,20 @@ class FileBinder(DirectiveBinder):
         for (place, _, _, _), word in zip(spliced.made, self.made, strict=True):
             self.word_at[place] = word
 
-    def bind_file(self, directives: list[Directive]) -> None:
+    def bind_file(self, directives: list[Directive]) -> Phases[None]:
         self._schedule(directives)
         sketch = self.sketch(self.code, letters(self.dialect))
         self.token_words, self.token_places = sketch.words.data, sketch.places.data
         defines = self._places([directive.start for directive in directives if directive.name == b"define"])
+        yield
         folded, self.folds = fold_code(sketch, self.code, defines)
-        self.visit(parse_tree(self.grammar, folded))
+        yield
+        root = parse_tree(self.grammar, folded)
+        yield
+        self.visit(root)
         self.catch_up(NEVER - 1)
+        del root
+        yield
         self._claim_made_words()
         self._move_extents_to_file()
 

@@ -40,9 +40,11 @@ class Prepass(Squeezed):
         super().__init__(source, lexed, words)
         self.grammar, self.macros = grammar, VisibleMacros(source.survey)
         self.readable: dict[bytes, bool] = {}  # By a macro's body: whether its first expansion parsed.
-        upcoming = [each for each in reversed(lexed.directives) if each.name in (b"define", b"undef", *INCLUDES)]
+
+    def edit_macros(self, directives: list[Directive]) -> None:
+        upcoming = [each for each in reversed(directives) if each.name in (b"define", b"undef", *INCLUDES)]
         found = self._suspects(upcoming)
-        offsets, starts = words.starts.take(found).tolist(), self.starts.take(found).tolist()
+        offsets, starts = self.words.starts.take(found).tolist(), self.starts.take(found).tolist()
         done = 0
         for word, offset, start in zip(found.tolist(), offsets, starts, strict=True):
             while upcoming and upcoming[-1].start < offset:
