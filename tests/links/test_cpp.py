@@ -252,3 +252,16 @@ def test_ids_survive_moves_and_renamed_parameters(tmp_path):
         tmp_path / "b", "//- b.cc\n\nnamespace n {\nint g(); int f«f»(char const* s, const int n) {} }\n"
     )
     assert (before["f"]["id"], before["f"]["url"]) == (after["f"]["id"], after["f"]["url"])
+
+
+def test_a_const_parameter_is_the_same_with_or_without_its_namespace(check):
+    checked = check("""
+        //- a.h
+        namespace n { struct Key {}; }
+        void f«f»(const n::Key &key, const n::Key copy);
+        //- a.cc
+        #include "a.h"
+        using n::Key;
+        void f«=f»(const Key &key, Key copy) {}
+    """)
+    assert checked["f"]["id"] == "c f(const Key&,Key)"

@@ -5,6 +5,7 @@ import pytest
 from xrefgen import ops
 from xrefgen.languages import front_end, front_end_name
 from xrefgen.languages.base import Source
+from xrefgen.languages.c.folded.statements import STATEMENTS
 from xrefgen.languages.folding import Readings
 
 CPP = r"""
@@ -170,4 +171,16 @@ def test_an_export_macro_with_an_unknown_value_before_a_class_name(check):
         #include "api.h"
         class API Door«door» : public Base { public: void open«open»(int wide); };
         void f(Door«=door» door) { door.open«=open»(1); }
+    """)
+
+
+@pytest.mark.parametrize("phrase", ["w:", "qw;", "w=w(w,(gw)0,((gw*)0)->w);"])
+def test_labels_jumps_and_types_among_arguments_are_folded(phrase):
+    assert STATEMENTS[phrase]
+
+
+def test_a_method_whose_body_is_followed_by_a_semicolon_is_defined(check):
+    check("""
+        //- a.cc
+        struct Door { int open«open»(int wide«wide») { return wide«=wide» + 1; }; };
     """)

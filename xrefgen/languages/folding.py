@@ -28,7 +28,7 @@ _SIGNS = bytes(
     _IN_WORD if byte in WORD_BYTES else byte if byte == _LINE_END else max(byte, _SPACE) for byte in range(256)
 )
 # Longer phrases seldom come again. A full memory takes about 30 MB.
-_LONGEST_REMEMBERED = 120
+_LONGEST_REMEMBERED = 60
 _MOST_REMEMBERED = 100_000
 
 

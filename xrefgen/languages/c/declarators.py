@@ -32,7 +32,7 @@ _WRAPPERS = frozenset(
 _NESTING = _POINTERS | _ARRAYS | _REFERENCES | _FUNCTIONS | _WRAPPERS
 _NEEDLESS = re.compile(rb"\b(?:struct|class|enum|union|typename|register|__restrict(?:__)?)\b|(?:\w+ ?)?:: ?")
 _TRAILING_CONST = re.compile(rb"^([\w ]+?) const\b")
-_SPACES = re.compile(rb" +(?=\W|$)|(?<=\W) +|^ +|(?<= ) +")
+_SPACES = re.compile(rb" (?:(?<!\w )|(?! *+\w))")  # All but one between words.
 _ARRAY_SUFFIX = re.compile(rb"\[[^\[\]]*\]$")
 
 

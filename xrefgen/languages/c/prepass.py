@@ -183,11 +183,12 @@ class Prepass(Squeezed):
         types = positions.type_arguments(self.code, start, end)
         for first, last in types:
             self.insert(first, b"(")
-            self.insert(last, b")0")
+            self.insert(last, b")", b"0")
         extents = positions.arguments(self.code, start, end) if selected else []
         for position, (first, last) in enumerate(extents):
             if position in selected and positions.is_name(positions.following(self.code, first)) and first < last:
                 owner = self.pieces(*extents[position - 1]) if position and extents[position - 1] in types else []
-                receiver = [(b"((", MADE), *owner, (b"*)0)->", MADE)] if owner else [(b"(*0).", MADE)]
+                pointer = [(b"((", MADE), *owner, (b"*)", MADE)] if owner else [(b"(*", MADE)]
+                receiver = [*pointer, (b"0", MADE), (b")->" if owner else b").", MADE)]
                 self.edits.append(Edit(first, first, receiver))
         return 0

@@ -20,6 +20,11 @@ class FoldBinder(StatementBinder):
             return 0
         return self.number(self.text(node))
 
+    def visit_comment(self, node: Node) -> int:
+        if fold := self.folds.get(node.start_byte):
+            self._unfold(fold)
+        return 0
+
     def parameters(self, node: Node | None) -> Parameters:
         fold = self.folds.get(node.start_byte) if node else None
         if fold is None:

@@ -28,7 +28,7 @@ _LITERALS = {
 }
 _NUMBERS = re.compile(r"(?:-?0,)+")
 # These have two readings, as `(a) - b` and `a < b, c > d` do.
-_CAST_OR_NOT = re.compile(r"(?<![w>ihz])\(w(?:::w)*\)[-+*&(]")
+_CAST_OR_NOT = re.compile(r"\((?<![w>ihz]\()w(?:::w)*\)[-+*&(]")
 _CLOSES_ANGLE = re.compile(r"(?:[^&|;?]|&(?!&)|\|(?!\|)){0,200}?(?<!-)>")
 
 

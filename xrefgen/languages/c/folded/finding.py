@@ -29,6 +29,7 @@ _PARAMETER_LIST = re.compile(
 _OPENS_BLOCK = re.compile(r"(?:[)\]co]|w\(|\)->[\w:<>*&]+)\{$")
 _BEFORE_ITEM, _ITEM = frozenset(b"{,"), frozenset(b'w0"')
 _WIDEST_SPACES = 40
+_WIDE_CHARACTER = "\U00010000".encode()
 _CLOSING = CLOSE, 0, 0, None
 
 
@@ -45,9 +46,14 @@ def fold_code(sketch: Sketch, code: bytes, defines: Table) -> tuple[bytes, dict[
                 folded[start:end] = _padded(b"int", end - start)
                 folds[start - 1] = Fold([steps], list(found.span(1)))
         if not text.startswith("={", first - 1):
-            for fold in _Body(_PHRASE.findall(text, first, after), first).folds() if first < after else ():
+            for fold in _runs_in_body(text, first, after):
                 start, last = places[fold.bounds[0]], places[fold.bounds[-1] - 1]
-                folded[start : last + 1] = _padded(b"1", last - start) + b";"
+                is_whole = fold.bounds[0] == first + 1 and fold.bounds[-1] == after - 1
+                # Before a `;` or `,`, braces that hold no statement would be a value.
+                if is_whole and last - start >= len(b"/**") and text[after : after + 1] not in ";,":
+                    folded[start : last + 1] = _comment(last + 1 - start)
+                else:
+                    folded[start : last + 1] = _padded(b"1", last - start) + b";"
                 folds[start] = fold
         elif text.startswith(";", after) and (steps := TABLES[text[first:after]]) is not None:
             # The number keeps the table's length, which decides whether a signature shows it.
@@ -68,7 +74,12 @@ def _mark_items_after(sketch: Sketch, defines: Table) -> None:
 
 def _padded(text: bytes, width: int) -> bytes:
     """The parser gets through a comment several times as fast as through spaces or digits."""
-    return text + b"/*".ljust(width - len(text) - 2) + b"*/" if width > _WIDEST_SPACES else text.ljust(width)
+    return text + _comment(width - len(text)) if width > _WIDEST_SPACES else text.ljust(width)
+
+
+def _comment(width: int) -> bytes:
+    """The parser takes a step for each character, so the widest ones fill it."""
+    return b"/*%b*/" % (_WIDE_CHARACTER * (width // 4 - 1)).ljust(width - 4)
 
 
 def _outermost_blocks(text: str, tokens: Table) -> Iterator[tuple[int, int]]:
@@ -82,6 +93,15 @@ def _outermost_blocks(text: str, tokens: Table) -> Iterator[tuple[int, int]]:
         if not after:
             return
         yield first, after
+
+
+def _runs_in_body(text: str, first: int, after: int) -> list[Fold]:
+    if after - first <= len("{r;}"):
+        return []
+    is_one_statement = text.find(";", first, after) == after - len(";}")
+    if is_one_statement and (steps := STATEMENTS[text[first + 1 : after - 1]]) is not None:
+        return [Fold([steps], [first + 1, after - 1])]
+    return _Body(_PHRASE.findall(text, first, after), first).folds()
 
 
 class _Body:

@@ -18,9 +18,9 @@ class _StatementReader(ExpressionReader):
     def read(self) -> None:
         self.refuse_ambiguity()
         first = self.phrase[0]
-        if self.phrase in ("w:", "qw;"):
+        if self.phrase in ("w:\0", "qw;\0"):
             self.add(steps.LABEL if first == "w" else steps.JUMP, 0, 0, self.phrase.index("w"))
-            self.at = len(self.phrase)
+            self.at = self.phrase.index("\0")
             return
         if first not in "{}deihfrjlm":
             self._clause(";", _DECLARATION)
