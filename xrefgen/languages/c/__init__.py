@@ -4,7 +4,7 @@ from pathlib import Path
 
 from xrefgen.languages.base import FrontEnd, Rules, Source
 from xrefgen.languages.c.conversions import NUMBERS, conversion_cost
-from xrefgen.languages.c.dialects import RESERVED, dialect_of, grammar, likely_dialects
+from xrefgen.languages.c.dialects import RESERVED, dialect_of, likely_dialects
 from xrefgen.languages.c.expressions import ARITHMETIC
 from xrefgen.languages.c.files import FileBinder
 from xrefgen.languages.c.includes import IncludeFinder
@@ -22,7 +22,7 @@ def parse_in_phases(source: Source) -> Phases[Facts]:
     yield
     words = Words(source.text, lexed.spans, RESERVED[dialect])
     yield
-    prepass = Prepass(source, lexed, words, grammar(dialect))
+    prepass = Prepass(source, lexed, words, dialect)
     yield
     prepass.edit_macros(lexed.directives)
     yield
@@ -30,7 +30,7 @@ def parse_in_phases(source: Source) -> Phases[Facts]:
     yield from binder.bind_file(lexed.directives)
     yield
     facts = binder.facts()
-    facts.consulted, facts.language = sorted(prepass.macros.consulted.difference(facts.names)), dialect
+    facts.consulted, facts.language = sorted(prepass.macros.consulted().difference(facts.names)), dialect
     return facts
 
 

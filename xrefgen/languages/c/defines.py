@@ -1,12 +1,13 @@
 """Declares the file's own macros, and binds their bodies."""
 
 import re
+from itertools import compress, repeat
 
 from xrefgen.languages.c.declarations import DeclarationBinder
 from xrefgen.languages.c.lexical import Directive
 from xrefgen.languages.c.positions import ARGUMENTS, type_arguments
 from xrefgen.languages.scoped import LOCAL
-from xrefgen.model import Declaration, Flag, Kind
+from xrefgen.model import Declaration, Flag, Kind, Role
 
 _PASTED = re.compile(rb"\w+(?:\s*##\s*\w+)+")
 _CALL = re.compile(rb"\w(?<!sizeof)(?<!\bif)(?<!\bfor)(?<!catch)(?<!return)\(")
@@ -20,19 +21,37 @@ class DefineBinder(DeclarationBinder):
         """Returns its number. Its extent is in the file, not in the parser's text."""
         name, has_parameters = self.texts[words[0]], head[2] is not None
         flags = _MACRO | Flag.PARAMETERISED * has_parameters
-        macro = Declaration(name, Kind.MACRO, flags, -1, directive.start, directive.end)
-        macro.head_end = directive.end if directive.end - directive.start < _LONGEST_SHOWN_MACRO else head.end()
-        macro.overload = f"~{self.undefined[name]}" if self.undefined[name] else ""
-        number = self.declare(words[0], macro)
-        body = self.words_in(head.end(), directive.end)
+        number = self.declare(words[0], self._macro(name, directive.start, head.end(), directive.end, flags))
+        body = self.words_in(head.end(), directive.end) if has_parameters else words[1:]
         if has_parameters or not all(self.texts[word][0].isdigit() for word in body):
             self._enter_macro(number, range(words.start + 1, body.start), head.end(), directive.end)
-        elif len(body) == 1 and self.texts[body[0]].isdigit():
-            macro.type = self.builtin("int")
         self.macros[name] = ~number
         if not has_parameters:
             self.bindings[name] = ~number
         return number
+
+    def define_constants(self, run: Directive, words: range) -> int:
+        """Returns the number of the first. The words are names and numbers in turn."""
+        names, numbers = slice(words.start, words.stop, 2), slice(words.start + 1, words.stop, 2)
+        spellings, word_ends = self.texts[names], self.words.ends.data
+        ends = [*map(self.written.find, repeat(b"\n"), word_ends[numbers][:-1]), run.end]
+        macros = list(map(self._macro, spellings, run.lines, word_ends[names], ends))
+        for macro in compress(macros, map(str.isdigit, self.texts[numbers])):
+            macro.type = self.builtin("int")
+        first = len(self.declarations)
+        self.declarations += macros
+        self.uses[names] = declared = list(range(~first, ~len(self.declarations), -1))
+        self.roles[names] = bytes([Role.DEFINITION]) * len(macros)
+        self.macros.update(zip(spellings, declared, strict=True))
+        self.bindings.update(zip(spellings, declared, strict=True))
+        return first
+
+    def _macro(self, name: str, start: int, head_end: int, end: int, flags: int = _MACRO) -> Declaration:
+        shown = end if end - start < _LONGEST_SHOWN_MACRO else head_end
+        macro = Declaration(name, Kind.MACRO, flags, -1, start, end, 0, 0, shown)
+        if gone := self.undefined.get(name):
+            macro.overload = f"~{gone}"
+        return macro
 
     def _enter_macro(self, number: int, parameters: range, start: int, end: int) -> None:
         macro = self.declarations[number]

@@ -2,7 +2,7 @@
 
 from xrefgen import ops
 from xrefgen.languages.c.defines import DefineBinder
-from xrefgen.languages.c.lexical import INCLUDED, INCLUDES, Directive
+from xrefgen.languages.c.lexical import CONSTANTS, INCLUDED, INCLUDES, Directive
 from xrefgen.languages.c.macros import HEAD
 from xrefgen.model import Flag, Import, Token
 from xrefgen.ops import Mode
@@ -12,7 +12,7 @@ _NAME_MACROS = INCLUDES | {b"if", b"elif", b"ifdef", b"ifndef", b"elifdef", b"el
 
 class DirectiveBinder(DefineBinder):
     def obey(self, directive: Directive) -> None:
-        name, start, rest, end = directive
+        name, start, rest, end = directive.name, directive.start, directive.rest, directive.end
         guard, self.guard = self.guard, None
         if name in INCLUDES and (included := INCLUDED.match(self.source.text, rest, end)):
             self.imports.append(Import(included[1].decode(), included.start(1) + 1, included.end(1), self.scope))
@@ -24,7 +24,9 @@ class DirectiveBinder(DefineBinder):
         words = self.words_in(rest, end)
         if not words:
             return
-        if name == b"define" and (head := HEAD.match(self.written, rest, end)):
+        if name == CONSTANTS:
+            self._link_guard(self.define_constants(directive, words), guard)
+        elif name == b"define" and (head := HEAD.match(self.written, rest, end)):
             self._link_guard(self.define_macro(directive, head, words), guard)
         elif name in _NAME_MACROS:
             self._link_macro_names(words)

@@ -1,11 +1,14 @@
 """Comments, strings and preprocessor lines."""
 
 import re
+from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
-from xrefgen.languages.words import blank_spans, join_spans, match_spans, span_table
+from xrefgen.languages.words import blank_spans, join_spans, match_spans, spans_at
 from xrefgen.model import Table, Token
 
 COMMENT_OR_STRING = re.compile(
@@ -15,19 +18,33 @@ COMMENT_OR_STRING = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _TOKENS = {b"/": Token.COMMENT, b'"': Token.STRING, b"'": Token.STRING}
-_DIRECTIVE = re.compile(rb"#[ \t]*+(\w*+)(?:[ \t]*+(<[^>\n]*+>))?(?:[^\n\\]++|\\[ \t]*+\n|\\)*+")
+# What follows `#define` where the value is one number. Headers that describe hardware have millions of these.
+_CONSTANT = rb"[ \t]++[A-Za-z_]\w*+(?:[ \t]|\\\n)[-+~( \t]*+(?:\\\n[-+~( \t]*+)?\d\w*+[) \t]*+(?=\n|\Z)"
+_DEFINE = re.compile(rb"# {0,3}+define")  # With no room for a comment.
+_DEFINED_NAME = re.compile(rb"define[ \t]++(\w++)")
+_DIRECTIVE = re.compile(
+    rb"""\#[ \t]*+(?P<name>\w*+)
+    (?: (?<=[\# \t]define)(?P<constants>%b(?:\s++\#[ ]{0,3}+define%b)*+)
+    | (?:[ \t]*+(?P<header><[^>\n]*+>))?(?:[^\n\\]++|\\[ \t]*+\n|\\)*+ )"""
+    % (_CONSTANT, _CONSTANT),
+    re.VERBOSE,
+)
+CONSTANTS = b"constants#"  # The name of a Directive that stands for a run of such lines.
+DEFINES = frozenset({b"define", CONSTANTS})
 INCLUDES = frozenset({b"include", b"include_next", b"import"})
 INCLUDED = re.compile(rb'[ \t]*+(?:/\*.*?\*/[ \t]*+)?(<[^>\n]*+|"[^"\n]*+)')
 _PREFIX = re.compile(rb"(?<![\w\x80-\xff])(?:u8|[uUL])?R?\Z")
 _ENDS_PREFIX = np.array([byte in b"8uULR" for byte in range(256)])
+_QUOTED = re.compile(rb"[\"']")
 _QUOTE, _APOSTROPHE = b"\"'"
 
 
-class Directive(NamedTuple):
+class Directive(Struct, gc=False):
     name: bytes
     start: int
     rest: int  # Just past the name.
     end: int
+    lines: Sequence[int] = ()  # Where each of its CONSTANTS starts.
 
 
 class Lexed(NamedTuple):
@@ -49,22 +66,44 @@ def lex(text: bytes) -> Lexed:
     blanked[quotes] = data[quotes]
     blanked[quotes + 1 + (data[quotes] == _APOSTROPHE)] = data[quotes]
     code = bytearray(blanked)
-    directives = []
-    added = []
-    for match in _DIRECTIVE.finditer(code):
-        start, end = match.span()
-        if start and code[start - 1] != ord("\n") and code[code.rfind(b"\n", 0, start) + 1 : start].strip():
-            continue
-        name, rest = bytes(match[1]), match.end(1)
-        directives.append(Directive(name, start, rest, end))
-        added.append((start if b"/" not in text[start:rest] else rest - len(name), rest, Token.DIRECTIVE))
-        header = match[2] if name in INCLUDES else None
-        if header and text.startswith(header, match.start(2)) and _QUOTE not in header and _APOSTROPHE not in header:
-            added.append((*match.span(2), Token.STRING))
-    if added:
-        spans = join_spans(spans, span_table(added))
+    directives, coloured = _find_directives(code, text)
+    if directives:
+        spans = join_spans(spans, coloured)
         spans = spans.take(spans["start"].argsort(kind="stable"))
     return Lexed(spans, code, directives)
+
+
+def _find_directives(code: bytearray, text: bytes) -> tuple[list[Directive], Table]:
+    """Also gives the spans of their names, and of headers in angle brackets."""
+    directives = []
+    edges: list[int] = []
+    tokens = bytearray()
+    end = 0
+    while match := _DIRECTIVE.search(code, end):
+        start, end = match.span()
+        if start and code[start - 1] != ord("\n") and code[code.rfind(b"\n", 0, start) + 1 : start].strip():
+            end = match.end("name") if match["constants"] else end
+            continue
+        name, rest = bytes(match["name"]), match.end("name")
+        edges += start if b"/" not in text[start:rest] else rest - len(name), rest
+        tokens.append(Token.DIRECTIVE)
+        if match.lastgroup == "constants":
+            others = list(chain.from_iterable(map(re.Match.span, _DEFINE.finditer(code, rest, end))))
+            directives.append(Directive(CONSTANTS, start, rest, end, [start, *others[::2]]))
+            edges += others
+            tokens += bytes([Token.DIRECTIVE]) * (len(others) // 2)
+            continue
+        directives.append(Directive(name, start, rest, end))
+        header = match["header"] if name in INCLUDES else None
+        if header and text.startswith(header, match.start("header")) and not _QUOTED.search(header):
+            edges += match.span("header")
+            tokens.append(Token.STRING)
+    extents = np.fromiter(edges, np.uint32, len(edges))
+    return directives, spans_at(extents[0::2], extents[1::2], np.frombuffer(tokens, np.uint8))
+
+
+def constant_names(code: bytes, run: Directive) -> list[bytes]:
+    return _DEFINED_NAME.findall(code, run.start, run.end)
 
 
 def bare(text: bytes) -> bytes:

@@ -19,7 +19,8 @@ class NeighbourBinder(FoldBinder):
     def words_in(self, start: int, end: int) -> range:
         """Between offsets in the file."""
         starts = self.words.starts.data
-        return range(bisect_left(starts, start), bisect_left(starts, end))
+        first = bisect_left(starts, start)
+        return range(first, bisect_left(starts, end, first, min(first + end - start, len(starts))))
 
     def link_loosely(self, node: Node) -> list[str]:
         """Links the use of a macro that the parser took for something else, and returns its words."""

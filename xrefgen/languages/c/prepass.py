@@ -4,7 +4,6 @@ import re
 from posixpath import basename
 
 import numpy as np
-from tree_sitter import Language
 
 from xrefgen.languages.base import Source
 from xrefgen.languages.c import positions
@@ -17,7 +16,7 @@ from xrefgen.languages.c.expansion import (
     kept_specifiers,
     parses,
 )
-from xrefgen.languages.c.lexical import INCLUDED, INCLUDES, Directive, Lexed
+from xrefgen.languages.c.lexical import CONSTANTS, DEFINES, INCLUDED, INCLUDES, Directive, Lexed, constant_names
 from xrefgen.languages.c.macros import HEAD, Macro, Shape
 from xrefgen.languages.c.squeezing import Edit, Squeezed
 from xrefgen.languages.c.visibility import VisibleMacros
@@ -27,6 +26,7 @@ from xrefgen.model import Table
 _NOISE_KEYWORDS = frozenset({"__extension__", "__cdecl", "__stdcall", "_Complex"})
 _TAKE_TYPES = frozenset({"va_arg", "__builtin_va_arg", "typeid", "__builtin_types_compatible_p"})
 _SPECIAL = _NOISE_KEYWORDS | _TAKE_TYPES | {name.decode() for name in ATTRIBUTE_KEYWORDS | TYPEOF}
+_OBEYED = DEFINES | INCLUDES | {b"undef"}
 _HOLDS_STATEMENTS = re.compile(rb" ?\( ?(?:\{.*;|(?:if|for|while|switch|return)\b|[^{};]*+;)", re.DOTALL)
 # After these, even a macro that has a value may be one.
 _BEFORE_ATTRIBUTES = (b"void", b"*", b")", b"const", b"class", b"struct")
@@ -36,14 +36,14 @@ _ODD_BEFORE = np.array([byte in WORD_BYTES or byte in b")]" for byte in range(25
 
 
 class Prepass(Squeezed):
-    def __init__(self, source: Source, lexed: Lexed, words: Words, grammar: Language) -> None:
+    def __init__(self, source: Source, lexed: Lexed, words: Words, dialect: str) -> None:
         super().__init__(source, lexed, words)
-        self.grammar, self.macros = grammar, VisibleMacros(source.survey)
+        self.dialect, self.macros = dialect, VisibleMacros(source.survey)
         self.readable: dict[bytes, bool] = {}  # By a macro's body: whether its first expansion parsed.
 
     def edit_macros(self, directives: list[Directive]) -> None:
-        upcoming = [each for each in reversed(directives) if each.name in (b"define", b"undef", *INCLUDES)]
-        found = self._suspects(upcoming)
+        upcoming = [each for each in reversed(directives) if each.name in _OBEYED]
+        found = self._suspects(upcoming) if self.is_parsed.any() else np.empty(0, np.intp)
         offsets, starts = self.words.starts.take(found).tolist(), self.starts.take(found).tolist()
         done = 0
         for word, offset, start in zip(found.tolist(), offsets, starts, strict=True):
@@ -51,13 +51,15 @@ class Prepass(Squeezed):
                 self._obey(upcoming.pop(), done)
             if start >= done and self.code[start] != 32:
                 done = max(done, self._edit_use(word, start))
-        while upcoming:
+        # Past the last suspect, macros matter only to a table.
+        last_include = next((each.start for each in upcoming if each.name in INCLUDES), -1)
+        while upcoming and upcoming[-1].start <= last_include:
             self._obey(upcoming.pop(), done)
 
     def _suspects(self, directives: list[Directive]) -> Table:
         """The words that may be macros. Those that only look like one count only where no plain value may stand."""
         words, code = self.words, np.frombuffer(self.code + b"  ", np.uint8)
-        heads = (HEAD.match(self.written, each.rest) for each in directives if each.name not in INCLUDES)
+        heads = (HEAD.match(self.written, each.rest) for each in directives if each.name == b"define")
         own = (head[1].decode() for head in heads if head)
         known = _SPECIAL.union(own, filter(self.source.survey.__contains__, words.names))
         is_known = words.by_name(map(known.__contains__, words.names))
@@ -79,6 +81,8 @@ class Prepass(Squeezed):
                 name = basename(included[1][1:].decode())
                 if (expanded := self.macros.include_table(name)) is not None:
                     self.edits.append(Edit(at, at, expanded, name))
+        elif directive.name == CONSTANTS:
+            self.macros.define_constants(constant_names(self.written, directive))
         elif head := HEAD.match(self.written, directive.rest, directive.end):
             if directive.name == b"undef":
                 self.macros.defined.pop(head[1], None)
@@ -170,7 +174,7 @@ class Prepass(Squeezed):
         if after == b";" and expanded and expanded[-1][0] == b";":
             expanded.pop()
         if macro.body not in self.readable:
-            self.readable[macro.body] = parses(expanded, after, self.grammar)
+            self.readable[macro.body] = parses(expanded, after, self.dialect)
         if self.readable[macro.body]:
             self.hide(start, end, sure=False)
             self.edits.append(Edit(start, end, expanded))

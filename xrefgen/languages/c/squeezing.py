@@ -31,8 +31,8 @@ class Squeezed:
         self.written = bytes(lexed.code)
         self.edits: list[Edit] = []
         code = lexed.code
-        for _, start, _, end in lexed.directives:
-            code[start:end] = b" " * (end - start)
+        for directive in lexed.directives:
+            code[directive.start : directive.end] = b" " * (directive.end - directive.start)
         # The extents, in the file, whose words the parser will not see, and whether those are sure to be uses.
         self.unparsed = [(*arm, True) for arm in drop_clashing_arms(code, lexed.directives, self.written)]
         data = np.frombuffer((code.replace(b"\\\n", b"  ") if b"\\" in code else code) + b"  ", np.uint8)

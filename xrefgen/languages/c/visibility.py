@@ -5,27 +5,41 @@ from contextlib import suppress
 
 from xrefgen.languages.base import Survey
 from xrefgen.languages.c.expansion import Piece, TooLongError, expand_table, pieces
-from xrefgen.languages.c.macros import TABLE, Macro, Shape, classify, read_macro, surveyed_macros
+from xrefgen.languages.c.macros import CONSTANT, TABLE, Lookup, Macro, Shape, classify, read_macro, surveyed_macros
 
 _UNDEFINED = re.compile(rb"#[ \t]*undef[ \t]+(\w+)")
 _USES_NAMES = (b"case", b"if", b"return", b".", b"{", b'"')
 
 
+class _Memory(dict[bytes, Macro | None]):
+    """Most lookups are answered without a call."""
+
+    def __init__(self, find: Lookup) -> None:
+        self.find = find
+
+    def __missing__(self, name: bytes) -> Macro | None:
+        found = self[name] = self.find(name)
+        return found
+
+
 class VisibleMacros:
     def __init__(self, survey: Survey) -> None:
-        self.survey, self.surveyed = survey, surveyed_macros(survey)
+        self.survey = survey
         self.defined: dict[bytes, Macro] = {}
-        self.consulted: set[str] = set()
-        self._looked_up: dict[bytes, Macro | None] = {}
+        self._surveyed = _Memory(surveyed_macros(survey).get)
+        self._tables: set[str] = set()
 
     def lookup(self, name: bytes) -> Macro | None:
-        return self.defined.get(name) or self._lookup_surveyed(name)
+        return self.defined.get(name) or self._surveyed[name]
 
-    def _lookup_surveyed(self, name: bytes) -> Macro | None:
-        if name not in self._looked_up:
-            macro = self._looked_up[name] = self.surveyed.get(name)
-            self.consulted.update((name.decode(errors="replace"),), macro.consulted if macro else ())
-        return self._looked_up[name]
+    def consulted(self) -> set[str]:
+        """The survey's entries that were asked for."""
+        names = {name.decode(errors="replace") for name in self._surveyed}
+        return names.union(self._tables, *(macro.consulted for macro in self._surveyed.values() if macro))
+
+    def define_constants(self, names: list[bytes]) -> None:
+        for name in names:
+            self._add(name, CONSTANT)
 
     def define(self, head: re.Match[bytes], written: bytes, end: int) -> None:
         definition = written[head.end(1) : end].replace(b"\\\n", b"  ")
@@ -34,14 +48,17 @@ class VisibleMacros:
             macro = macro._replace(
                 pieces=[piece for piece in pieces(written[head.end() : end], head.end()) if piece[0] != b"\\"]
             )
-        earlier = self.defined.get(head[1])
+        self._add(head[1], macro)
+
+    def _add(self, name: bytes, macro: Macro) -> None:
+        earlier = self.defined.get(name)
         # The arms of an `#if` may give several.
         if earlier is None or macro.shape > earlier.shape or macro.shape == Shape.STRUCTURE:
-            self.defined[head[1]] = macro
+            self.defined[name] = macro
 
     def include_table(self, name: str) -> list[Piece] | None:
         """What including a file of that name gives, if it is an X-macro table whose rows declare something."""
-        self.consulted.add(TABLE + name)
+        self._tables.add(TABLE + name)
         tables = self.survey.get(TABLE + name, ())
         if len(tables) != 1:
             return None
@@ -49,7 +66,7 @@ class VisibleMacros:
         rows = [macro for row, macro in self.defined.items() if macro.parameters and row + b"(" in table]
         if any(macro.shape == Shape.STRUCTURE and not macro.body.startswith(_USES_NAMES) for macro in rows):
             with suppress(TooLongError):
-                expanded = expand_table(table, self.defined, self._lookup_surveyed)
+                expanded = expand_table(table, self.defined, self._surveyed.__getitem__)
         for undefined in _UNDEFINED.findall(table):
             self.defined.pop(undefined, None)
         return expanded
