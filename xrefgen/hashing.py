@@ -21,6 +21,17 @@ def name_key(name: str) -> int:
     return crc32(spelled) << 32 | xxh32_intdigest(spelled)
 
 
+def text_keys(texts: list[str]) -> Table:
+    return np.fromiter(map(xxh3_64_intdigest, map(str.encode, texts)), np.uint64, len(texts))
+
+
+def name_keys(names: list[str]) -> Table:
+    """The `name_key` of each."""
+    spelled = list(map(str.encode, names))
+    upper, lower = (np.fromiter(map(digest, spelled), np.uint64, len(names)) for digest in (crc32, xxh32_intdigest))
+    return upper << np.uint64(32) | lower
+
+
 def stamp(*values: object) -> int:
     return xxh3_64_intdigest(msgspec.msgpack.encode(values))
 

@@ -14,7 +14,7 @@ from xrefgen.cache.stages import Cache, Job
 from xrefgen.cache.store import Ref, Store
 from xrefgen.cache.version import code_stamp
 from xrefgen.errors import FAULTS, LimitError, describe_fault
-from xrefgen.hashing import checksum, name_key, stamp
+from xrefgen.hashing import checksum, name_key, name_keys, stamp
 from xrefgen.index.naming import name_declarations
 from xrefgen.index.outline import Outline
 from xrefgen.index.units import Code, FileWords, Parsed, Summary, unpack_summary
@@ -168,9 +168,7 @@ def _parse_file(request: _Request) -> Phases[list[bytes]]:
     if not path:
         for declaration in facts.declarations:
             declaration.flags |= Flag.OUTSIDE
-    spelled = list(map(name_key, facts.names))
-    name_keys = dict(zip(facts.names, spelled, strict=True))
-    ids, rows = name_declarations(facts.declarations, path, language.rules, name_keys)
+    ids, rows = name_declarations(facts.declarations, path, language.rules)
     code = Code(facts.declarations, facts.scopes, facts.expressions, ids)
     outline = Outline(code, facts.imports)
     import_scopes = stamp([outline.of_scope(wanted.scope) for wanted in facts.imports if wanted.scope])
@@ -183,12 +181,12 @@ def _parse_file(request: _Request) -> Phases[list[bytes]]:
         import_scopes,
         facts.consulted,
     )
-    words = FileWords(memoryview(facts.words.tobytes()), facts.names, facts.docs)
+    words = FileWords(facts.words.view(np.uint8).data, facts.names, facts.docs)
     return [
         text,
         facts.spans.tobytes(),
         _encode(words),
-        np.array(spelled, np.uint64).tobytes(),
+        name_keys(facts.names).tobytes(),
         _encode(code),
         rows.tobytes(),
         _encode(summary),

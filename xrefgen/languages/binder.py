@@ -206,6 +206,10 @@ class Binder:
                 edges += declaration.start, declaration.end
         bounds = starts.searchsorted(edges).tolist()
         scopes = np.full(len(starts), -1, np.int32)
+        cells = scopes.data
         for number, first, after in zip(numbers, bounds[0::2], bounds[1::2], strict=True):
-            scopes[first:after] = number
+            if first + 1 == after:
+                cells[first] = number
+            else:
+                scopes[first:after] = number
         return scopes
