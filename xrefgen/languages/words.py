@@ -94,9 +94,10 @@ class Words:
             self.spans, spaced = join_spans(spans, found), blank_spans(spaced, found).tobytes()
             starts, ends, is_number = (column.compress(~is_number) for column in (starts, ends, is_number))
         self.starts, self.ends, self.count = starts, ends, len(starts)
-        numbering: dict[str, int] = defaultdict(count().__next__)
-        self.name_numbers = np.fromiter(map(numbering.__getitem__, spaced.decode().split()), np.intp, self.count)
-        self.names = list(numbering)
+        numbering: defaultdict[bytes, int] = defaultdict(count().__next__)
+        self.name_numbers = np.fromiter(map(numbering.__getitem__, spaced.split()), np.intp, self.count)
+        numbering.default_factory = None
+        self.numbering, self.names = numbering, b" ".join(numbering).decode().split()
         self.tokens = self.by_name(map(reserved.get, self.names, repeat(Token.PLAIN)))
         np.putmask(self.tokens, is_number, Token.NUMBER)
 

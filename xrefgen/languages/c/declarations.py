@@ -8,6 +8,7 @@ from xrefgen.languages.c.functions import FunctionBinder
 from xrefgen.model import CONSTRUCTS, Declaration, Flag, Kind, Role
 
 _LONGEST_SHOWN_VALUE = 120
+_SEMICOLON = ord(";")
 _NAMED_TYPES = frozenset({"type_identifier", "qualified_identifier", "template_type"})
 
 
@@ -26,8 +27,7 @@ class DeclarationBinder(FunctionBinder):
         return 0
 
     def visit_declaration(self, node: Node) -> int:
-        type_node, declarators = node.child_by_field_name("type"), node.children_by_field_name("declarator")
-        first = declarators[0] if declarators else None
+        type_node, first = node.child_by_field_name("type"), node.child_by_field_name("declarator")
         kind = type_node.type if type_node else ""
         if type_node is not None and kind in TAGS:
             base = self.tagged(type_node, first, announces=first is None)
@@ -36,7 +36,9 @@ class DeclarationBinder(FunctionBinder):
         type_word = self.word if kind in _NAMED_TYPES else self.words.count
         base = AUTO if self.texts[type_word] == "__auto_type" else base
         specifiers = self.specifiers(node, type_node, first)
-        for declarator in declarators:
+        # Asking for them all is slow.
+        is_alone = first is not None and (self.code[first.end_byte] == _SEMICOLON or node.type == "function_definition")
+        for declarator in (first,) if first and is_alone else node.children_by_field_name("declarator"):
             value = None
             if declarator.type == "init_declarator":
                 parts = declarator.named_children

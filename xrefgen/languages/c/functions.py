@@ -1,6 +1,7 @@
 """Functions: their names, signatures and bodies."""
 
 import re
+from functools import lru_cache
 from zlib import crc32
 
 from tree_sitter import Node
@@ -15,14 +16,21 @@ from xrefgen.ops import Form, Mode
 _KEPT_SPECIFIERS = Flag.STATIC | Flag.VIRTUAL | Flag.EXPLICIT
 # GoogleTest's macros whose first argument is the class that the test is a method of.
 _FIXTURE_MACROS = ("_F", "_P", "TYPED_TEST")
+_BODIES = frozenset({"compound_statement", "try_statement"})
 _BODILESS = {"delete_method_clause": Flag.DELETED, "default_method_clause": Flag.DEFINITION}
 _HOLD_EXPRESSIONS = frozenset({"noexcept", "requires_clause", "throw_specifier", "gnu_asm_expression"})
 _OVERRIDES = re.compile(rb"\b(?:override|final)\b")
 
 
-def _body_of(node: Node) -> Node | None:
-    last = node.children[-1]
-    return last if last.type in ("compound_statement", "try_statement") else None
+_TRAILING_WORDS = frozenset({b"const", b"noexcept", b"override", b"final"})
+
+
+@lru_cache(maxsize=1024)
+def _read_trailer(text: bytes) -> tuple[int, bool]:
+    """The flags in what follows a parameter list, and whether it says more than flags can."""
+    qualifiers = text.partition(b"->")[0]
+    flags = Flag.CONST * qualifiers.lstrip().startswith(b"const") | Flag.VIRTUAL * bool(_OVERRIDES.search(qualifiers))
+    return flags, not _TRAILING_WORDS.issuperset(text.split())
 
 
 class FunctionBinder(ClassBinder):
@@ -40,7 +48,9 @@ class FunctionBinder(ClassBinder):
         generics, head = self.take_template()
         friend, self.is_friend = self.is_friend, False
         qualifier, name = self.split_qualified(found.name)
-        start, body = node.start_byte, _body_of(node)
+        start, last = node.start_byte, node.child(node.child_count - 1)
+        ending = last.type if last else ""
+        body = last if ending in _BODIES else None
         declaration = Declaration("", Kind.FUNCTION, specifiers & _KEPT_SPECIFIERS, self.parent, start, node.end_byte)
         declaration.type, declaration.generics = found.type, generics
         if qualifier:
@@ -56,19 +66,21 @@ class FunctionBinder(ClassBinder):
         self._place_function(declaration, friend=friend)
         if head and not generics and not qualifier:
             declaration.flags |= Flag.UNNAMED
-        declaration.flags |= Flag.DEFINITION if body else _BODILESS.get(node.children[-1].type, 0)
+        declaration.flags |= Flag.DEFINITION if body else _BODILESS.get(ending, 0)
         named = not (self.in_macro and self.is_macro_parameter(declaration.name))
         if friend and qualifier:
             self.uses[word] = self.expression(ops.MEMBER, qualifier, declaration.name, Mode.VALUE)
             declaration.flags |= Flag.LOCAL
             named = False
-        parts = function.named_children
-        declaration.flags |= self._trailing_flags(function, parts)
+        listed, end = function.child_by_field_name("parameters"), function.end_byte
+        flags, has_more = _read_trailer(self.code[listed.end_byte : end] if listed else b"")
+        declaration.flags |= flags
         self.parent = self.declare(word if named else None, declaration)
         self._enter_function(declaration, friend=friend)
         mark, self.in_class, self.block_start = len(self.hidden), False, len(self.declarations)
-        self._signature(parts, declaration, head and head + self.code[start : name.start_byte])
-        self._body(node, body, declaration)
+        trailer = function.named_children if has_more else []
+        self._signature(listed, trailer, declaration, head and head + self.code[start : name.start_byte])
+        self._body(node, end, body, declaration)
         self.unbind_to(mark)
         self.parent, self.scope, self.in_class, self.block_start = around
 
@@ -112,14 +124,6 @@ class FunctionBinder(ClassBinder):
             declaration.name, declaration.overload = CONVERTER, f" {normalised(target)}"
         return function, self.word_at[name.start_byte]
 
-    def _trailing_flags(self, function: Node, parts: list[Node]) -> int:
-        listed = function.child_by_field_name("parameters") if parts and parts[-1].type != "parameter_list" else None
-        if listed is None:
-            return 0
-        trailing = self.code[listed.end_byte : function.end_byte].partition(b"->")[0]
-        overrides = _OVERRIDES.search(trailing) is not None
-        return Flag.CONST * trailing.lstrip().startswith(b"const") | Flag.VIRTUAL * overrides
-
     def _enter_function(self, declaration: Declaration, *, friend: bool) -> None:
         constant = bool(declaration.flags & Flag.CONST)
         if declaration.qualifier and not friend:
@@ -127,16 +131,15 @@ class FunctionBinder(ClassBinder):
         elif constant and self.in_class:
             self.scope = self.scope_of(self.scope, ~declaration.parent, constant=True)
 
-    def _signature(self, parts: list[Node], declaration: Declaration, template: bytes) -> None:
-        spellings, moved = [], ""
-        for part in parts:
+    def _signature(
+        self, parameters: Node | None, trailer: list[Node], declaration: Declaration, template: bytes
+    ) -> None:
+        listed, moved = self.parameters(parameters), ""
+        declaration.parameters, declaration.required = tuple(listed.numbers), listed.required
+        declaration.flags |= listed.flags
+        for part in trailer:
             kind = part.type
-            if kind == "parameter_list":
-                listed = self.parameters(part)
-                declaration.parameters, declaration.required = tuple(listed.numbers), listed.required
-                spellings = listed.spellings
-                declaration.flags |= listed.flags
-            elif kind == "trailing_return_type":
+            if kind == "trailing_return_type":
                 declaration.type = self.visit(part)
             elif kind == "ref_qualifier":
                 moved = self.text(part).decode()
@@ -145,9 +148,9 @@ class FunctionBinder(ClassBinder):
         is_c = declaration.kind == Kind.FUNCTION and (self.c_linkage or declaration.name == "main") and not template
         if self.is_cpp and not is_c:
             constant = "const" if declaration.flags & Flag.CONST else ""
-            declaration.overload += f"({','.join(map(normalised, spellings))}){constant}{moved}"
+            declaration.overload += f"({','.join(map(normalised, listed.spellings))}){constant}{moved}"
             declaration.flags |= Flag.OVERLOADABLE
-            self._tell_apart(declaration, b"".join([template, *spellings]).replace(b" ", b""))
+            self._tell_apart(declaration, b"".join([template, *listed.spellings]).replace(b" ", b""))
 
     def _tell_apart(self, function: Declaration, spelled: bytes) -> None:
         """Overloads may differ only in what ids leave out: a namespace, or a template's constraints."""
@@ -155,15 +158,15 @@ class FunctionBinder(ClassBinder):
         if self.signatures.setdefault(key, spelled) != spelled:
             function.overload += f"~{crc32(spelled):08x}"
 
-    def _body(self, node: Node, body: Node | None, declaration: Declaration) -> None:
+    def _body(self, node: Node, signature_end: int, body: Node | None, declaration: Declaration) -> None:
         inferred = declaration.type == AUTO
         declaration.type = 0 if inferred else declaration.type
         if body is None:
             self.catch_up(node.end_byte - 1)
             return
-        declaration.head_end = body.start_byte
+        declaration.head_end = start = body.start_byte
         outer = self.enter_body(declaration.type)
-        for part in node.children[1:-1]:
+        for part in node.children[1:-1] if start > signature_end + 1 else ():
             if part.type == ("field_initializer_list" if self.is_cpp else "declaration"):
                 declaration.head_end = min(declaration.head_end, part.start_byte)
                 self.visit(part)

@@ -19,7 +19,7 @@ COMMENT_OR_STRING = re.compile(
 )
 _TOKENS = {b"/": Token.COMMENT, b'"': Token.STRING, b"'": Token.STRING}
 # What follows `#define` where the value is one number. Headers that describe hardware have millions of these.
-_CONSTANT = rb"[ \t]++[A-Za-z_]\w*+(?:[ \t]|\\\n)[-+~( \t]*+(?:\\\n[-+~( \t]*+)?\d\w*+[) \t]*+(?=\n|\Z)"
+_CONSTANT = rb"[ \t]++[A-Za-z_][A-Za-z0-9_]*+(?:[ ]++|\t|\\\n)[-+~( \t]*+(?:\\\n[-+~( \t]*+)?\d\w*+[) \t]*+(?=\n|\Z)"
 _DEFINE = re.compile(rb"# {0,3}+define")  # With no room for a comment.
 _DEFINED_NAME = re.compile(rb"define[ \t]++(\w++)")
 _DIRECTIVE = re.compile(

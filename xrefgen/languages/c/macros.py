@@ -16,10 +16,11 @@ def balanced(depth: int) -> bytes:
     return rb"\((?:[^()]++%b)*+\)" % (b"|" + balanced(depth - 1) if depth else b"")
 
 
-WORD = rb"[A-Za-z_$\x80-\xff][\w$\x80-\xff]*+"
+WORD = rb"[A-Za-z_$\x80-\xff][A-Za-z0-9_$\x80-\xff]*+"  # Spelled out, which matches faster than `\w`.
 HEAD = re.compile(rb"[ \t]*+(%b)(?:\(([^()]*+)\))?" % WORD)
 _DEFINE = re.compile(
-    rb"#[ \t]*+(define|undef)[ \t]++(%b)(?![ \t]++[-0-9(\"'~])((?:[^\n\\/]++|\\.|/\*.*?\*/|/)*+)" % WORD, re.DOTALL
+    rb"#[ \t]*+(define|undef)[ \t]++(%b)(?!(?: ++|\t)[ \t]*+[-0-9(\"'~])((?:[^\n\\/]++|\\.|/\*.*?\*/|/)*+)" % WORD,
+    re.DOTALL,
 )
 _WORDS = re.compile(WORD)
 _ATTRIBUTE = re.compile(

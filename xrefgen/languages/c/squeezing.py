@@ -46,7 +46,7 @@ class Squeezed:
         self._reword_misreadings()
 
     def _reword_misreadings(self) -> None:
-        for start, end, replacement in misread(self.code):
+        for start, end, replacement in misread(self.code, self.words.numbering):
             if len(replacement) > end - start:
                 self.edits.append(Edit(start, end, [(replacement, MADE)]))
             elif replacement:

@@ -36,9 +36,11 @@ class FoldBinder(StatementBinder):
     def _unfold(self, fold: Fold, listed: Parameters | None = None) -> None:
         """The commonest steps come first."""
         words, places, expressions = self.token_words, self.token_places, self.expressions
-        interrupted = listed is None and self.next_event <= places[fold.bounds[-1] - 1]
+        bounds = fold.bounds
+        interrupted = listed is None and self.next_event <= places[bounds[-1] - 1]
         values, blocks = [0] * SLOTS, []
-        for steps, first in zip(fold.phrases, fold.bounds, strict=False):
+        for number, steps in enumerate(fold.phrases):
+            first = bounds[number]
             if interrupted:
                 self.catch_up(places[first])
             for action, slot, token, detail in steps:
