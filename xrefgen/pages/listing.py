@@ -13,8 +13,8 @@ from xrefgen.index.reader import Index
 from xrefgen.index.records import USE
 from xrefgen.model import Link, Table
 from xrefgen.pages.columns import read_rows, run_ends
-from xrefgen.pages.descriptions import scope_names
 from xrefgen.pages.hits import LOCAL_TAGS, group_rows, tag_names
+from xrefgen.pages.labels import scope_names
 from xrefgen.pages.lookup import find_symbols, split_name
 from xrefgen.pages.sheaf import SHEAF_BYTES, Sheaf
 from xrefgen.progress import printable

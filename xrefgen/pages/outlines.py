@@ -8,7 +8,7 @@ from xrefgen.model import KIND_NAMES, Flag, Kind, Table
 from xrefgen.pages.addresses import part_address, way_up
 from xrefgen.pages.atlas import atlas_of
 from xrefgen.pages.columns import edges_of, member_table, objects, spread
-from xrefgen.pages.descriptions import short_names
+from xrefgen.pages.labels import short_names
 from xrefgen.pages.markup import escape_all
 from xrefgen.pages.pool import Pool, pieces_between
 from xrefgen.pages.sheaf import Sheaf

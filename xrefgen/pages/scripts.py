@@ -28,12 +28,12 @@ _FIRST_SAFE = 0x100
 
 def script(key: str, data: bytes) -> bytes:
     packed = _compress(data)
-    size, units = len(packed), np.frombuffer(bytearray(packed.ljust(len(packed) + len(packed) % 2, b"\0")), _UNIT)
+    units = np.frombuffer(bytearray().join((packed, bytes(len(packed) % 2))), _UNIT)
     places = _in_ranges(units)
     unsafe = units.take(places)
     bits = np.packbits(unsafe & _BIT != 0, bitorder="little") | np.uint16(_FIRST_SAFE)
     units[places] = np.where(unsafe < _FIRST_HIGH, unsafe | _BIT, unsafe & _OTHER_BITS)
-    call = f'xrefgenChunk("{key}",{size}'.encode(_ENCODING)
+    call = f'xrefgenChunk("{key}",{len(packed)}'.encode(_ENCODING)
     return b"".join((BOM_UTF16_LE, call, _STRING_START, units.data, _BETWEEN, bits.astype(_UNIT).data, _END))
 
 

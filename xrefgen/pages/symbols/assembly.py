@@ -85,26 +85,14 @@ class _Assembler:
         """Given the first run of each page, and the end of the last."""
         pool, runs, own = self.pool, self.runs, slice(edges[0], edges[-1])
         first, last = runs.starts[own.start], runs.ends[own.stop - 1]
-        starts, ends, page_of_run = runs.starts[own] - first, runs.ends[own] - first, owners_of(edges)
+        starts, ends = runs.starts[own] - first, runs.ends[own] - first
         fragments = pool.join(*(column[first:last] for column in self.columns))
         keys = self.placed["page"][runs.starts[edges[:-1]]]
         sections = np.zeros((SECTIONS, len(keys)), np.int64)
-        sections[runs.sections[own], page_of_run] = across(fragments, starts, ends)
+        sections[runs.sections[own], owners_of(edges)] = across(fragments, starts, ends)
 
         found = heads.find_heads(pool, self.templates, keys, sections, self.order.lists, self.order.mentions)
-        named = np.empty((3, len(keys)), np.int64)
-        for each in found:
-            named[:, each.pages] = each.addresses, each.titles, each.slots["title"]
-        continued: list[Sheet] = []
-        others, htmls = (~self.is_plain[own]).nonzero()[0], []
-        pages = page_of_run[others]
-        for page, block in zip(pages.tolist(), self._blocks(others + own.start, fragments, first), strict=True):
-            address, title, heading = pool.strings(named[:, page]) if len(block.slices) > 1 else ("", "", "")
-            html, further = self._paginate(int(keys[page]), address, title, heading, block)
-            htmls.append(html)
-            continued += further
-        sections[runs.sections[own][others], pages] = pool.each(htmls)
-
+        continued = self._fill_other_sections(keys, sections, found, edges, fragments)
         records, alone = np.empty(len(keys), np.int64), np.full(len(keys), "", object)
         for each in found:
             slots = dict(zip(_SLOTS, sections[list(_SLOTS.values())].take(each.pages, 1), strict=True)) | each.slots
@@ -114,6 +102,24 @@ class _Assembler:
         leaves = map(Leaf, keys.tolist(), sizes_of(records).tolist(), alone.tolist())
         sheets = [*continued, *zip(leaves, map(bytes, pool.views(records)), strict=True)]
         return sorted(sheets, key=lambda sheet: sheet[0].key)
+
+    def _fill_other_sections(
+        self, keys: Table, sections: Table, found: list[heads.Heads], edges: Table, fragments: Table
+    ) -> list[Sheet]:
+        """Those that are sliced or on loan. Returns the pages that they continue on."""
+        named = np.empty((3, len(keys)), np.int64)
+        for each in found:
+            named[:, each.pages] = each.addresses, each.titles, each.slots["title"]
+        others = (~self.is_plain[edges[0] : edges[-1]]).nonzero()[0] + edges[0]
+        pages, htmls, continued = edges.searchsorted(others, "right") - 1, [], []
+        sliced = self._blocks(others, fragments, self.runs.starts[edges[0]])
+        for page, block in zip(pages.tolist(), sliced, strict=True):
+            address, title, heading = self.pool.strings(named[:, page]) if len(block.slices) > 1 else ("", "", "")
+            html, further = self._paginate(int(keys[page]), address, title, heading, block)
+            htmls.append(html)
+            continued += further
+        sections[self.runs.sections[others], pages] = self.pool.each(htmls)
+        return continued
 
     def _blocks(self, numbers: Table, fragments: Table, first: int) -> Iterator[Sliced]:
         """Of these runs. `fragments` starts with the placed one that is `first`."""

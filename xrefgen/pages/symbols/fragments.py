@@ -9,7 +9,6 @@ from xrefgen.hashing import checksum, mix
 from xrefgen.model import Flag, Link, Role, Table
 from xrefgen.pages.columns import distinct, firsts, member_table, objects, stable_order
 from xrefgen.pages.context import Context
-from xrefgen.pages.descriptions import describe
 from xrefgen.pages.highlight import Coloured, clear_of
 from xrefgen.pages.hits import are_local
 from xrefgen.pages.markup import escape, escape_all
@@ -18,6 +17,7 @@ from xrefgen.pages.pool import Pool
 from xrefgen.pages.sections import CALL, FRAGMENT, Section
 from xrefgen.pages.sheaf import DECLARES, Sheaf
 from xrefgen.pages.symbols.comments import doc_comments
+from xrefgen.pages.symbols.descriptions import Descriptions
 from xrefgen.pages.symbols.lending import lent_occurrences
 from xrefgen.pages.symbols.rows import render_rows
 from xrefgen.pages.usage import IS_CONTAINER
@@ -81,12 +81,14 @@ class _Fragments:
         sites, files = usage.symbols.take(usage.keys.searchsorted(sheaf.keys)), sheaf.file_of_symbol
         numbers = np.arange(len(sites)) - sheaf.first_symbols[files]
         main = ((sites["file"] == sheaf.numbers[files]) & (sites["number"] == numbers)).nonzero()[0]
-        described, places = describe(sheaf, main, sites["name"][main], self.coloured), (files[main], sheaf.keys[main])
-        self._add(described.abouts, *places, Section.ABOUT)
-        self._add(
-            described.entries, *places, Section.SYMBOLS, rows=1, count=described.entry_keys, tag=described.initials
+        described, places = (
+            Descriptions(sheaf, main, sites["name"][main], self.coloured),
+            (files[main], sheaf.keys[main]),
         )
-        self._add(described.links, *places, Section.CALLERS, rows=1, count=described.link_keys)
+        (entries, entry_keys), (links, link_keys) = described.entries(), described.links()
+        self._add(described.abouts(), *places, Section.ABOUT)
+        self._add(entries, *places, Section.SYMBOLS, rows=1, count=entry_keys, tag=described.initials())
+        self._add(links, *places, Section.CALLERS, rows=1, count=link_keys)
 
     def _add_docs(self) -> None:
         sheaf, symbols = self.sheaf, self.sheaf.symbols
@@ -95,8 +97,8 @@ class _Fragments:
         wanted = has_page & ~IS_CONTAINER.take(symbols["kind"])
         docs = doc_comments(sheaf.lines, sheaf.spans, symbols["start"], symbols["end"], wanted)
         docs |= {number: sheaf.docs[number] for number in compress(count(), sheaf.docs) if has_page[number]}
-        texts, numbers = self.pool.each(list(map(escape, docs.values()))), np.array(list(docs), np.intp)
-        texts, numbers = texts[numbers.argsort()], np.sort(numbers)
+        numbers = np.array(sorted(docs), np.intp)
+        texts = self.pool.each([escape(docs[number]) for number in numbers.tolist()])
         pieces = self.pool.join('<div class="xr-doc">', texts, "</div>")
         self._add(pieces, sheaf.file_of_symbol[numbers], sheaf.keys[numbers], Section.DOC)
 

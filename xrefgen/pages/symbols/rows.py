@@ -9,9 +9,9 @@ from xrefgen.model import Table
 from xrefgen.pages.addresses import PART_LINES, slugs
 from xrefgen.pages.atlas import atlas_of
 from xrefgen.pages.columns import firsts, objects, once_for_each, run_ends
-from xrefgen.pages.descriptions import scope_names
 from xrefgen.pages.highlight import Coloured
 from xrefgen.pages.hits import Rows, group_rows, tag_names
+from xrefgen.pages.labels import scope_names
 from xrefgen.pages.markup import ELLIPSIS, escape_all
 from xrefgen.pages.pool import Pool, across, characters, pieces_between, sizes_of
 from xrefgen.pages.sections import SLICE_ROWS
