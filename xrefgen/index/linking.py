@@ -16,14 +16,14 @@ from xrefgen.index.resolver.keeper import open_resolver
 from xrefgen.index.resolver.program import ProgramHandle
 from xrefgen.index.resolver.values import Found, Unit
 from xrefgen.index.symbols import FileSymbols
-from xrefgen.index.units import Parsed, unpack_summary, unpack_words
+from xrefgen.index.units import ROW, Parsed, unpack_summary, unpack_words
 from xrefgen.model import CONSTRUCTS, CONTAINERS, TYPES, Flag, Kind, Link, Role, Table
 
-# What an expression links to.
-_OUTCOME = np.dtype([("link", "u1"), ("target", "u8"), ("kind", "u1")])
+# What an expression links to. numpy moves rows of 16 bytes much faster than narrower ones.
+_OUTCOME = np.dtype([("link", "u4"), ("kind", "u4"), ("target", "u8")])
 _pack_outcome = row_format(_OUTCOME).pack
-_NO_LINK = _pack_outcome(Link.OUTSIDE, 0, NO_KIND)
-_SPELLING = _pack_outcome(Link.SPELLING, 0, NO_KIND)
+_NO_LINK = _pack_outcome(Link.OUTSIDE, NO_KIND, 0)
+_SPELLING = _pack_outcome(Link.SPELLING, NO_KIND, 0)
 
 # The role of an occurrence, by the one that its front end gave, its target's kind, and its link.
 _ROLES = np.empty((CONSTRUCTS + 1, 256, Link.SPELLING + 1), np.uint8)
@@ -49,13 +49,15 @@ class Linked(NamedTuple):
 
 def link_file(request: tuple[ProgramHandle, int, Parsed]) -> list[bytes]:
     program, file, parsed = request
-    refs = parsed.words, parsed.spelled, parsed.text, parsed.summary
-    packed_words, keys, text, summary = program.store.get_all(refs)
+    refs = parsed.words, parsed.spelled, parsed.rows, parsed.text, parsed.summary
+    packed_words, keys, reachable, text, summary = program.store.get_all(refs)
     words, spelled = unpack_words(packed_words), np.frombuffer(keys, np.uint64)
     line_ends = (np.frombuffer(text, np.uint8) == ord("\n")).nonzero()[0]
     with open_resolver(program, file) as resolver, resolver.program.linking(file) as unit:
-        declared = FileSymbols(resolver, unit, words, spelled, line_ends)
-        linker = _Linker(resolver, unit, declared)
+        declared = FileSymbols(resolver, unit, words, np.frombuffer(reachable, ROW), line_ends)
+        declared.add_tabulated(spelled)
+        table = declared.table()
+        linker = _Linker(resolver, unit, declared, table)
         occurrences = linker.occurrences(line_ends)
         fault = resolver.fault
         resolver.end_file()
@@ -65,7 +67,7 @@ def link_file(request: tuple[ProgramHandle, int, Parsed]) -> list[bytes]:
         pack_links(Links(occurrences, words.names, spelled, files)),
         msgspec.msgpack.encode(declared.symbols),
         count_uses(occurrences, spelled).tobytes(),
-        declared.packed_table(),
+        table.tobytes(),
         declared.packed_relations(),
         msgspec.msgpack.encode(linker.candidates),
         *([fault.encode()] if fault else []),
@@ -91,24 +93,24 @@ def count_uses(occurrences: Table, spelled: Table) -> Table:
 
 
 class _Linker:
-    def __init__(self, resolver: Resolver, unit: Unit, declared: FileSymbols) -> None:
+    def __init__(self, resolver: Resolver, unit: Unit, declared: FileSymbols, table: Table) -> None:
         self.resolver, self.unit, self.declared = resolver, unit, declared
         self.candidates: dict[int, bytes] = {}
-        self.own = self._own_outcomes()
+        self.own = self._own_outcomes(table[: len(declared.numbers)])
 
-    def _own_outcomes(self) -> list[bytes]:
+    def _own_outcomes(self, symbols: Table) -> Table:
         """What a use of each of the file's declarations links to."""
         declared = self.declared
-        kinds = map(attrgetter("kind"), self.unit.declarations)
-        own = [
-            _pack_outcome(Link.LOCAL, row, kind) if row >= 0 else _NO_LINK
-            for row, kind in zip(declared.declaring_rows, kinds, strict=True)
-        ]
-        for number, symbol in zip(declared.numbers, declared.symbols, strict=False):
-            if not symbol.flags & Flag.LOCAL:
-                own[number] = _pack_outcome(Link.SYMBOL, symbol.key, symbol.kind)
+        own = np.empty(len(self.unit.declarations), _OUTCOME)
+        own["link"], own["target"] = Link.LOCAL, declared.declaring_rows
+        own["kind"] = np.frombuffer(bytes(map(attrgetter("kind"), self.unit.declarations)), np.uint8)
+        own[declared.declaring_rows < 0] = Link.OUTSIDE, NO_KIND, 0
+        has_page = symbols["flags"] & Flag.LOCAL == 0
+        numbers = declared.numbers[has_page]
+        own["link"][numbers] = Link.SYMBOL
+        own["kind"][numbers], own["target"][numbers] = symbols["kind"][has_page], symbols["key"][has_page]
         for number, entity in declared.writes.items():
-            own[number] = self._outcome(entity.alone())
+            own[number] = np.frombuffer(self._outcome(entity.alone()), _OUTCOME)[0]
         return own
 
     def _linked(self, uses: Table) -> Table:
@@ -120,7 +122,7 @@ class _Linker:
                 found = resolver.target(unit, number)
                 outcomes[number] = found.outcome or self._outcome(found)
         # `~n` counts from the end.
-        outcomes += reversed(self.own)
+        outcomes.append(self.own[::-1].tobytes())
         return np.frombuffer(b"".join(outcomes), _OUTCOME).take(uses)
 
     def occurrences(self, line_ends: Table) -> Table:
@@ -132,10 +134,7 @@ class _Linker:
         for column in ("link", "target", "kind"):
             table[column] = linked[column]
         table["line"] = line_ends.searchsorted(rows["start"]) + 1
-        symbol_numbers = [-1] * (len(self.own) + 1)
-        for position, number in enumerate(declared.numbers):
-            symbol_numbers[number] = position
-        table["scope"] = np.array(symbol_numbers, np.int32).take(rows["scope"])
+        table["scope"] = declared.positions.take(rows["scope"])
         table["role"] = _ROLES[rows["role"], linked["kind"], linked["link"]]
         for number in declared.writes:
             table["role"][declared.declaring_rows[number]] = Role.WRITE
@@ -152,11 +151,11 @@ class _Linker:
             return self._possible(found)
         entity = entities[0]
         if entity.flags & Flag.LOCAL and entity.file == self.unit.file:
-            return self.own[entity.number]
+            return self.own[entity.number : entity.number + 1].tobytes()
         if entity.flags & Flag.OUTSIDE or not entity.key:
-            outcome = _pack_outcome(Link.OUTSIDE, 0, NO_KIND if entity.flags & Flag.OPAQUE else entity.kind)
+            outcome = _pack_outcome(Link.OUTSIDE, NO_KIND if entity.flags & Flag.OPAQUE else entity.kind, 0)
         else:
-            outcome = _pack_outcome(Link.SYMBOL, entity.key, entity.kind)
+            outcome = _pack_outcome(Link.SYMBOL, entity.kind, entity.key)
         if not entity.flags & Flag.LOCAL:
             found.outcome = outcome
         return outcome
@@ -170,4 +169,4 @@ class _Linker:
         if not packed:
             return _NO_LINK
         self.candidates[key] = packed
-        return _pack_outcome(Link.POSSIBLE, key, NO_KIND)
+        return _pack_outcome(Link.POSSIBLE, NO_KIND, key)

@@ -1,5 +1,6 @@
 """The stages from a tree of files to an index."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -18,6 +19,7 @@ from xrefgen.index.reader import SITE, Index, IndexedFile, IndexHandle, Manifest
 from xrefgen.index.records import CANDIDATE, DECLARED, RELATION
 from xrefgen.index.resolver.names import FILE_ROW, sort_rows
 from xrefgen.index.resolver.program import ProgramFiles, ProgramHandle
+from xrefgen.index.tables import as_blob, ranked_order, with_files
 from xrefgen.index.units import ROW, Parsed, Summary, unpack_summary
 from xrefgen.languages import front_end, front_end_stamp
 from xrefgen.model import Flag, Table
@@ -56,8 +58,7 @@ def _link(tree: ParsedTree, summaries: list[Summary], cache: Cache) -> list[Link
     imports = [(summary.import_scopes, [(each.spec, each.scope) for each in summary.imports]) for summary in summaries]
     graph_stamp = stamp(version, tree.paths, imports, tree.surveys.checksum)
     (graph,) = cache.once("graph", graph_stamp, lambda: [_encode(build_graph(tree, summaries, store))])
-    row_refs = [file.rows for file in tree.parsed]
-    (rows,) = _table_stage(cache, "rows", row_refs, lambda: sort_rows(_with_files(store, row_refs, ROW, FILE_ROW)))
+    rows = _sort_rows(tree, cache)
     _forget_stale_links(tree, graph, rows, version, cache)
     files = _encode(ProgramFiles(tree.front_ends, [file.code for file in tree.parsed], graph, rows, tree.surveys))
     program = ProgramHandle(store, cache.once("program", stamp(files), lambda: [files])[0])
@@ -69,7 +70,20 @@ def _link(tree: ParsedTree, summaries: list[Summary], cache: Cache) -> list[Link
     return [Linked(*refs) for refs in cache.run(_LINK_STAGE, link_file, jobs)]
 
 
-def _forget_stale_links(tree: ParsedTree, graph: Ref, rows: Ref, version: int, cache: Cache) -> None:
+def _sort_rows(tree: ParsedTree, cache: Cache) -> dict[str, Ref]:
+    """The table for lookup of each front end."""
+    parts: dict[str, dict[int, Ref]] = defaultdict(dict)
+    for number, (name, file) in enumerate(zip(tree.front_ends, tree.parsed, strict=True)):
+        parts[name][number] = file.rows
+
+    def join() -> list[bytes]:
+        return [as_blob(sort_rows(with_files(cache.store, each, ROW, FILE_ROW))) for each in parts.values()]
+
+    inputs = stamp(code_stamp("index"), tree.front_ends, [file.rows.checksum for file in tree.parsed])
+    return dict(zip(parts, cache.once("rows", inputs, join), strict=True))
+
+
+def _forget_stale_links(tree: ParsedTree, graph: Ref, rows: dict[str, Ref], version: int, cache: Cache) -> None:
     """The baseline is what the cached links were made from. As a stage, it keeps those blobs in the cache."""
     store = cache.store
     before = dict(cache.entries("baseline"))
@@ -79,7 +93,7 @@ def _forget_stale_links(tree: ParsedTree, graph: Ref, rows: Ref, version: int, c
     if links and before != baseline and (head := before.pop("", None)) and head.stamp == version:
         new_graph = _unpack_graph(store.get(graph))
         old_graph = new_graph if head.refs[0].checksum == graph.checksum else _unpack_graph(store.get(head.refs[0]))
-        changes = Changes(store, tree, new_graph, np.frombuffer(store.get(rows), FILE_ROW))
+        changes = Changes(store, tree, new_graph, _joined(store, list(rows.values()), FILE_ROW))
         stale = changes.stale_files({path: Parsed(*entry.refs) for path, entry in before.items()}, old_graph)
         paths = {tree.paths[file] for file in stale}
         cache.record(_LINK_STAGE, {path: entry for path, entry in links.items() if path not in paths})
@@ -88,19 +102,7 @@ def _forget_stale_links(tree: ParsedTree, graph: Ref, rows: Ref, version: int, c
 
 def _table_stage(cache: Cache, stage: str, parts: Sequence[Ref], join: Callable[[], Table]) -> tuple[Ref, ...]:
     inputs = stamp(code_stamp("index"), [ref.checksum for ref in parts])
-    return cache.once(stage, inputs, lambda: [join().tobytes()])
-
-
-def _with_files(store: Store, parts: Sequence[Ref], row: np.dtype[Any], wider: np.dtype[Any]) -> Table:
-    """One table from a part per file, with each row's file, and its number in that file unless it has one."""
-    rows = _joined(store, parts, row)
-    counts = np.array([ref.size // row.itemsize for ref in parts], np.int64)
-    table = np.empty(len(rows), wider)
-    table["file"] = np.arange(len(parts)).repeat(counts)
-    table["number"] = np.arange(len(rows)) - (counts.cumsum() - counts).repeat(counts)
-    for column in row.names or ():
-        table[column] = rows[column]
-    return table
+    return cache.once(stage, inputs, lambda: [as_blob(join())])
 
 
 def _joined(store: Store, parts: Sequence[Ref], row: np.dtype[Any]) -> Table:
@@ -114,8 +116,8 @@ def _join_tables(linked: list[Linked], cache: Cache) -> list[Ref]:
     candidates = [file.candidates for file in linked]
 
     def join_sites() -> Table:
-        sites = _with_files(store, declared, DECLARED, SITE)
-        return sites.take(np.lexsort((sites["flags"] & Flag.DEFINITION == 0, sites["key"])))
+        sites = with_files(store, dict(enumerate(declared)), DECLARED, SITE)
+        return sites.take(ranked_order(sites["key"], sites["flags"] & Flag.DEFINITION == 0))
 
     def join_candidates() -> Table:
         sets: dict[int, bytes] = {}

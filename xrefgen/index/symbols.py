@@ -1,7 +1,11 @@
-"""The symbols that one file declares, and how they relate to others."""
+"""The symbols that one file declares, and how they relate to others.
+
+A tree may have millions of fields and macros, so only the declarations that need the resolver take steps of their own.
+"""
 
 from collections.abc import Iterator
-from itertools import chain, compress, count, starmap
+from itertools import chain, compress, starmap, zip_longest
+from operator import attrgetter
 from posixpath import basename
 
 import numpy as np
@@ -13,99 +17,136 @@ from xrefgen.index.resolver import hierarchy, identity
 from xrefgen.index.resolver.core import Resolver
 from xrefgen.index.resolver.values import Entity, Unit
 from xrefgen.index.units import FileWords
-from xrefgen.model import Flag, Kind, Role, Table
+from xrefgen.model import CLASSES, Flag, Kind, Role, Table
 
 _NO_SYMBOL = frozenset({Kind.IMPORT, Kind.EXTENSION})
 _OVERRIDING = frozenset({Kind.METHOD, Kind.PROPERTY, Kind.DESTRUCTOR})
+# Most declarations have none of these, and are symbols just as they are written.
+_INVOLVED_KINDS = _NO_SYMBOL | CLASSES | {Kind.FUNCTION}
+_INVOLVED_FLAGS = Flag.ASSIGNED | Flag.TABULATED
+_NO_ROW = np.iinfo(np.int64).max  # Its lower half is -1.
 _pack_declared, _pack_relation = row_format(DECLARED).pack, row_format(RELATION).pack
 
 
 class FileSymbols:
-    def __init__(self, resolver: Resolver, unit: Unit, words: FileWords, spelled: Table, line_ends: Table) -> None:
+    def __init__(self, resolver: Resolver, unit: Unit, words: FileWords, reachable: Table, line_ends: Table) -> None:
+        """`reachable` are the file's rows for lookup, which have the keys of most declarations."""
         self.resolver, self.unit, self.words, self.rows = resolver, unit, words, words.rows()
-        self.symbols: list[Symbol] = []
+        self.reachable, self.line_ends = reachable, line_ends
         self.relations: list[hierarchy.Edge] = []
-        self.numbers: list[int] = []  # The declaration behind each of the first symbols.
         self.writes: dict[int, Entity] = {}  # Declarations that only assign to an inherited member.
         self.table_rows: dict[int, list[Symbol]] = {}  # What other files declare from this one's words, by row.
-        self.name_keys = dict(zip(words.names, spelled.tolist(), strict=True))
         self.declaring_rows = self._declaring_rows()
-        self._sort()
-        self._add_declared(line_ends)
-        for row, entity in self._tabulated():
-            start, end = self.rows[row].tolist()[:2]
-            source, line = resolver.source(entity)[0], int(line_ends.searchsorted(start)) + 1
-            symbol = self._add(source, entity.number, line, start)
-            symbol.start, symbol.end, symbol.head_end = start, end, end
-            self.table_rows.setdefault(row, []).append(symbol)
+        is_symbol, involved = self._sort()
+        self.numbers = np.frombuffer(is_symbol, np.bool_).nonzero()[0]  # The declaration behind each first symbol.
+        # The reverse, or -1. One more at the end serves the declaration -1.
+        self.positions = np.full(len(is_symbol) + 1, -1, np.int32)
+        self.positions[self.numbers] = np.arange(len(self.numbers))
+        self.symbols = self._as_written(is_symbol)
+        self._complete(involved)
 
-    def packed_table(self) -> bytes:
-        known = self.name_keys.get
-        rows = []
-        for symbol in self.symbols:
-            name = known(symbol.name) or name_key(symbol.name)
-            rows.append(_pack_declared(symbol.key, name, symbol.owner, symbol.line, symbol.flags, symbol.kind))
-        return b"".join(rows)
+    def table(self) -> Table:
+        rows = [
+            _pack_declared(each.key, name or name_key(each.name), each.owner, each.line, each.flags, each.kind)
+            for each, name in zip_longest(self.symbols, self._known("name"))
+        ]
+        return np.frombuffer(b"".join(rows), DECLARED)
 
     def packed_relations(self) -> bytes:
         return b"".join(starmap(_pack_relation, self.relations))
 
-    def _declaring_rows(self) -> list[int]:
+    def _declaring_rows(self) -> Table:
         """By declaration, or -1. Where several words declare one thing, the first definition is its place."""
         roles, uses = self.rows["role"], self.rows["use"]
-        rows = [-1] * len(self.unit.declarations)
-        for role in (Role.DECLARATION, Role.DEFINITION):
-            declaring = (roles == role).nonzero()[0][::-1]
-            for row, use in zip(declaring.tolist(), uses.take(declaring).tolist(), strict=True):
-                if use < 0:
-                    rows[~use] = row
-        return rows
+        announces = roles == Role.DECLARATION
+        rows = ((announces | (roles == Role.DEFINITION)) & (uses < 0)).nonzero()[0]
+        # The upper half ranks a row, and the lower half is the row.
+        best = np.full(len(self.unit.declarations), _NO_ROW)
+        np.minimum.at(best, ~uses[rows], announces[rows] * (1 << 32) + rows)
+        return best.astype(np.int32)
 
-    def _sort(self) -> None:
-        """Finds the relations, and which declarations are symbols."""
+    def _sort(self) -> tuple[bytearray, list[int]]:
+        """Finds the relations, which declarations are symbols, and which of those need more than their syntax."""
         resolver, unit = self.resolver, self.unit
-        for number in compress(count(), unit.ids):
-            declaration = unit.declarations[number]
+        is_symbol, involved = bytearray(map(bool, unit.ids)), []
+        for number, declaration in compress(enumerate(unit.declarations), unit.ids):
+            kind, flags = declaration.kind, declaration.flags
             if declaration.bases:
                 self.relations += hierarchy.bases_of(resolver, unit, number)
-            elif declaration.kind in _OVERRIDING and declaration.flags & Flag.MEMBER:
+            elif kind in _OVERRIDING and flags & Flag.MEMBER:
                 self.relations += hierarchy.overridden_by(resolver, unit, number)
-            joined = identity.entity_of(resolver, unit, number) if declaration.flags & Flag.ASSIGNED else None
-            if joined is not None and joined.key != text_key(unit.ids[number]):
-                self.writes[number] = joined
-            elif declaration.kind not in _NO_SYMBOL:
-                self.numbers.append(number)
+            if kind in _INVOLVED_KINDS or flags & _INVOLVED_FLAGS or declaration.qualifier or declaration.within:
+                joined = identity.entity_of(resolver, unit, number) if flags & Flag.ASSIGNED else None
+                if joined is not None and joined.key != text_key(unit.ids[number]):
+                    self.writes[number], is_symbol[number] = joined, False
+                elif kind in _NO_SYMBOL:
+                    is_symbol[number] = False
+                else:
+                    involved.append(number)
+        return is_symbol, involved
 
-    def _add_declared(self, line_ends: Table) -> None:
-        unit, rows, docs = self.unit, self.declaring_rows, self.words.docs
-        starts = self.rows["start"].astype(np.int64).data
-        offsets = [starts[rows[each]] if rows[each] >= 0 else unit.declarations[each].start for each in self.numbers]
-        lines = line_ends.searchsorted(offsets).tolist()
-        for number, line, offset in zip(self.numbers, lines, offsets, strict=True):
-            symbol = self._add(unit, number, line + 1, offset)
-            if number in docs:
-                symbol.doc = docs[number]
+    def _known(self, column: str) -> list[int]:
+        """For each of the first symbols, or 0 where it has no row for lookup."""
+        values = np.zeros(len(self.unit.declarations), np.uint64)
+        values[self.reachable["number"]] = self.reachable[column]
+        known: list[int] = values[self.numbers].tolist()
+        return known
+
+    def _as_written(self, is_symbol: bytearray) -> list[Symbol]:
+        unit, rows = self.unit, self.declaring_rows[self.numbers]
+        declarations = list(compress(unit.declarations, is_symbol))
+        offsets = np.append(self.rows["start"], 0)[rows]
+        for position in (rows < 0).nonzero()[0].tolist():
+            offsets[position] = declarations[position].start
+        lines = self.line_ends.searchsorted(offsets) + 1
+        parents = dict.fromkeys(map(attrgetter("parent"), declarations))
+        prefixes = {parent: identity.prefix_of(self.resolver, unit, (parent, 0, "")) for parent in parents}
+        columns = declarations, compress(unit.ids, is_symbol), self._known("key"), lines.tolist(), offsets.tolist()
+        symbols = []
+        for each, symbol_id, key, line, offset in zip(*columns, strict=True):
+            prefix, owner = prefixes[each.parent]
+            key, name, end = key or text_key(symbol_id), each.name, each.end
+            symbols.append(
+                Symbol(
+                    key, symbol_id, name, prefix + name, each.kind, each.flags, owner,
+                    line, offset, each.start, end, each.head_end or end, "",
+                )
+            )  # fmt: skip
+        return symbols
+
+    def _complete(self, involved: list[int]) -> None:
+        positions = self.positions.data
+        for number in involved:
+            symbol = self.symbols[positions[number]]
+            symbol_id, symbol.qualified_name, symbol.owner, symbol.kind = identity.describe(
+                self.resolver, self.unit, number
+            )
+            if symbol_id != symbol.id:
+                symbol.id, symbol.key = symbol_id, text_key(symbol_id)
             if symbol.flags & Flag.TABULATED:
                 symbol.flags &= ~Flag.DEFINITION
+        for number, doc in self.words.docs.items():
+            if positions[number] >= 0:
+                self.symbols[positions[number]].doc = doc
 
-    def _add(self, unit: Unit, number: int, line: int, offset: int) -> Symbol:
-        declaration = unit.declarations[number]
-        symbol_id, qualified, owner, kind = identity.describe(self.resolver, unit, number)
-        key, name, flags = text_key(symbol_id), declaration.name, declaration.flags
-        start, end, head_end = declaration.start, declaration.end, declaration.head_end or declaration.end
-        symbol = Symbol(key, symbol_id, name, qualified, kind, flags, owner, line, offset, start, end, head_end, "")
-        self.symbols.append(symbol)
-        return symbol
+    def add_tabulated(self, spelled: Table) -> None:
+        for row, entity in self._tabulated(spelled):
+            start, end = self.rows[row].tolist()[:2]
+            unit, declaration = self.resolver.source(entity)
+            symbol_id, qualified, owner, kind = identity.describe(self.resolver, unit, entity.number)
+            described = text_key(symbol_id), symbol_id, declaration.name, qualified, kind, declaration.flags, owner
+            symbol = Symbol(*described, int(self.line_ends.searchsorted(start)) + 1, start, start, end, end, "")
+            self.symbols.append(symbol)
+            self.table_rows.setdefault(row, []).append(symbol)
 
-    def _tabulated(self) -> Iterator[tuple[int, Entity]]:
+    def _tabulated(self, spelled: Table) -> Iterator[tuple[int, Entity]]:
         """What other files declare from this one's words, by including it as an X-macro table."""
         program = self.resolver.program
-        tabulated = program.names.tabulated
-        if not program.graph.importers[self.unit.file] or tabulated.isdisjoint(self.name_keys.values()):
+        if not program.graph.importers[self.unit.file]:
             return
         place = basename(program.graph.paths[self.unit.file]) + ":"
-        for name, key in self.name_keys.items():
-            for entity in chain.from_iterable(program.homes(name).values()) if key in tabulated else ():
+        for name in map(self.words.names.__getitem__, program.names.may_be_tabulated(spelled).nonzero()[0].tolist()):
+            for entity in chain.from_iterable(program.homes(name).values()):
                 origin = self.resolver.source(entity)[1].origin if entity.flags & Flag.TABULATED else ""
                 if origin.startswith(place):
                     row = int(self.rows["start"].searchsorted(int(origin.removeprefix(place))))

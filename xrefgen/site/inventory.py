@@ -13,9 +13,9 @@ from xrefgen.errors import XrefgenError
 from xrefgen.hashing import stamp
 from xrefgen.index.reader import Index
 from xrefgen.index.records import unpack_symbols
-from xrefgen.model import CLASSES, FUNCTIONS, KIND_NAMES, Flag, Kind
+from xrefgen.model import CLASSES, FUNCTIONS, KIND_NAMES, Flag, Kind, Table
 from xrefgen.pages.addresses import symbol_address
-from xrefgen.pages.columns import firsts
+from xrefgen.pages.columns import firsts, stable_order
 from xrefgen.site.urls import Urls
 
 NAME = "objects.inv"
@@ -46,16 +46,17 @@ _DOMAINS = {
 
 def inventory_lines(index: Index, cache: Cache, urls: Urls) -> bytes:
     """A line for each symbol, but for a file-private one, such as a macro, only if no other bears its name."""
-    sites = index.sites.compress(firsts(index.site_keys) & (index.sites["flags"] & Flag.LOCAL == 0))
-    _, name_numbers, bearers = np.unique(sites["name"], return_inverse=True, return_counts=True)
-    is_sole = (bearers[name_numbers] == 1) & (sites["flags"] & Flag.UNNAMED == 0)
-    sites = sites.compress((sites["flags"] & Flag.PRIVATE == 0) | is_sole)
-    sites = sites.take(np.lexsort((sites["number"], sites["file"])))
-    files, starts = np.unique(sites["file"], return_index=True)
+    sites = index.sites
+    rows = (firsts(index.site_keys) & (sites["flags"] & Flag.LOCAL == 0)).nonzero()[0]
+    flags = sites["flags"][rows]
+    is_sole = _is_unique(sites["name"][rows]) & (flags & Flag.UNNAMED == 0)
+    rows = rows[(flags & Flag.PRIVATE == 0) | is_sole]
+    places = np.sort(sites["file"][rows].astype(np.int64) << 32 | sites["number"][rows])
+    starts = firsts(places >> 32).nonzero()[0]
     version = stamp(code_stamp("site/inventory.py", "site/urls.py", "pages/addresses.py"), urls)
     jobs = []
-    for number, chosen in zip(files.tolist(), np.split(sites["number"], starts[1:]), strict=False):
-        file, numbers = index.files[number], chosen.tolist()
+    for number, chosen in zip((places[starts] >> 32).tolist(), np.split(places.astype("i4"), starts[1:]), strict=False):
+        file, numbers = index.files[number], chosen.tobytes()
         argument = (index.store, file.symbols, numbers, file.language, urls)
         jobs.append(
             Job(file.path, stamp(version, file.symbols.checksum, numbers, file.language), argument, len(numbers))
@@ -63,7 +64,15 @@ def inventory_lines(index: Index, cache: Cache, urls: Urls) -> bytes:
     return b"".join(index.store.get_all([refs[0] for refs in cache.run("Inventory", _file_lines, jobs)]))
 
 
-def _file_lines(argument: tuple[Store, Ref, list[int], str, Urls]) -> list[bytes]:
+def _is_unique(hashes: Table) -> Table:
+    order = stable_order(hashes)
+    is_first = firsts(hashes[order])
+    is_unique = np.empty(len(hashes), np.bool_)
+    is_unique[order] = is_first & np.roll(is_first, -1)
+    return is_unique
+
+
+def _file_lines(argument: tuple[Store, Ref, bytes, str, Urls]) -> list[bytes]:
     store, ref, numbers, language, urls = argument
     domain, roles = _DOMAINS.get(language, (language, {}))
     objects = [f"{domain}:{roles.get(kind, name.replace(' ', '-'))}" for kind, name in enumerate(KIND_NAMES)]
@@ -74,7 +83,7 @@ def _file_lines(argument: tuple[Store, Ref, list[int], str, Urls]) -> list[bytes
     lines = [
         f"{' '.join(symbol.qualified_name.split())} {objects[symbol.kind]} 1 "
         f"{before}{symbol_address(symbol.name, symbol.key)[:-5]}{after} -\n"
-        for symbol in map(symbols.__getitem__, numbers)
+        for symbol in map(symbols.__getitem__, memoryview(numbers).cast("i"))
     ]
     text = "".join(lines)
     return [(text.replace("::", ".") if domain == "c" else text).encode()]

@@ -9,12 +9,12 @@ from xrefgen import limits
 from xrefgen.hashing import text_key
 from xrefgen.index.resolver import ancestry, overloads
 from xrefgen.index.resolver.values import Entity, Type, Unit, home_of
-from xrefgen.model import CLASSES, CONTAINERS, FUNCTIONS, Flag, Kind
+from xrefgen.model import CLASSES, CONTAINERS, FUNCTIONS, Declaration, Flag, Kind
 
 if TYPE_CHECKING:
     from xrefgen.index.resolver.core import Resolver
 
-_JOINABLE = CLASSES | {Kind.FUNCTION}
+Place = tuple[int, int, str]  # A declaration's `parent`, `qualifier` and `within`.
 
 
 def entity_of(resolver: Resolver, unit: Unit, number: int) -> Entity:
@@ -154,43 +154,59 @@ def _prototype(resolver: Resolver, entity: Entity) -> Entity:
 
 
 def owner_of(resolver: Resolver, entity: Entity) -> Entity | None:
-    return _owner(resolver, resolver.source(entity)[0], entity.number) if entity.file >= 0 else None
+    if entity.file < 0:
+        return None
+    unit, declaration = resolver.source(entity)
+    return _owner(resolver, unit, declaration.parent, declaration.qualifier)
 
 
-def _owner(resolver: Resolver, unit: Unit, number: int) -> Entity | None:
-    declaration = unit.declarations[number]
-    if declaration.qualifier:
-        owner = resolver.type_of(unit, declaration.qualifier)
+def _owner(resolver: Resolver, unit: Unit, parent: int, qualifier: int) -> Entity | None:
+    if qualifier:
+        owner = resolver.type_of(unit, qualifier)
         return owner.entity if owner and owner.entity.file >= 0 else None
-    return entity_of(resolver, unit, declaration.parent) if declaration.parent >= 0 else None
+    return entity_of(resolver, unit, parent) if parent >= 0 else None
+
+
+def may_differ(declaration: Declaration) -> bool:
+    """Whether its symbol may be described by another declaration."""
+    if declaration.qualifier or declaration.flags & Flag.ASSIGNED:
+        return True
+    return not declaration.flags & Flag.PRIVATE if declaration.kind == Kind.FUNCTION else declaration.kind in CLASSES
 
 
 def describe(resolver: Resolver, unit: Unit, number: int) -> tuple[str, str, int, int]:
     """The id, qualified name, owner's key and kind of the symbol that a declaration declares."""
     declaration = unit.declarations[number]
-    if declaration.qualifier or declaration.kind in _JOINABLE or declaration.flags & Flag.ASSIGNED:
+    if may_differ(declaration):
         entity = entity_of(resolver, unit, number)
         if entity.file >= 0:
             unit, declaration = resolver.source(entity)
             number = entity.number
-    place = declaration.parent, declaration.qualifier, declaration.within
-    prefix, owner = resolver.remember(unit.memo, place, ("", 0), _prefix, unit, number)
+    prefix, owner = prefix_of(resolver, unit, _place(declaration))
     return unit.ids[number], prefix + declaration.name, owner, declaration.kind
 
 
-def _prefix(resolver: Resolver, unit: Unit, number: int) -> tuple[str, int]:
-    """How the qualified name begins, and the owner's key."""
-    declaration, separator = unit.declarations[number], resolver.rules.separator
-    owner = _owner(resolver, unit, number)
+def _place(declaration: Declaration) -> Place:
+    return declaration.parent, declaration.qualifier, declaration.within
+
+
+def prefix_of(resolver: Resolver, unit: Unit, place: Place) -> tuple[str, int]:
+    """How the qualified names of what is declared there begin, and their owner's key."""
+    return resolver.remember(unit.memo, place, ("", 0), _prefix, unit, place)
+
+
+def _prefix(resolver: Resolver, unit: Unit, place: Place) -> tuple[str, int]:
+    (parent, qualifier, within), separator = place, resolver.rules.separator
+    owner = _owner(resolver, unit, parent, qualifier)
     while owner is not None and owner.flags & Flag.LOCAL and owner.kind != Kind.TYPE_PARAMETER:
         owner = owner_of(resolver, owner)
     if owner is not None and owner.kind == Kind.EXTENSION:
         extended = resolver.type_of(unit, resolver.source(owner)[1].type)
         if extended is None or extended.entity.flags & (Flag.OUTSIDE | Flag.LOCAL):
-            return _prefix(resolver, unit, owner.number)[0] + owner.name[1:] + separator, 0
+            return _prefix(resolver, unit, _place(unit.declarations[owner.number]))[0] + owner.name[1:] + separator, 0
         owner = extended.entity
     if owner is None or owner.file < 0 or not owner.key:
-        return (declaration.within + separator if declaration.within else ""), 0
+        return (within + separator if within else ""), 0
     qualified = describe(resolver, resolver.source(owner)[0], owner.number)[1]
     if owner.flags & Flag.TRANSPARENT or (owner.kind in CONTAINERS and not owner.name):
         return qualified.removesuffix(owner.name), owner.key

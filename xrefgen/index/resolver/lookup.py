@@ -75,12 +75,11 @@ def _ask_hosts(resolver: Resolver, unit: Unit, name: str, mode: int, homes: Home
     if not unit.hosts:
         return None
     if "hosts" not in unit.memo:
-        unit.memo["hosts"] = resolver.program.graph.hosts(unit.file)
+        unit.memo["hosts"] = resolver.program.hosts(unit.file)
     answers = []
-    for file, scope in unit.memo["hosts"]:
-        host = resolver.program.unit(file)
+    for host, scope in unit.memo["hosts"]:
         found = _look_up(resolver, host, scope, name, mode, homes, ())
-        own = [macro for macro in homes.get(MACROS_KEY, ()) if macro.file == file]
+        own = [macro for macro in homes.get(MACROS_KEY, ()) if macro.file == host.file]
         if own := [macro for macro in own if mode >= Mode.CALLED or not macro.flags & Flag.PARAMETERISED]:
             found = Found(tuple(own), sure=len(own) == 1)
         if found is not None:

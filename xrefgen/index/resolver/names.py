@@ -1,19 +1,20 @@
 """The table of all that lookup can reach, whose rows become entities only as names ask for them."""
 
 from bisect import bisect_left, bisect_right
-from functools import cached_property
 
 import numpy as np
 
 from xrefgen.hashing import name_key
 from xrefgen.index.packing import row_format
 from xrefgen.index.resolver.values import Entity
+from xrefgen.index.tables import ranked_order
 from xrefgen.index.units import ROW
 from xrefgen.model import FUNCTIONS, Flag, Kind, Table
 
 FILE_ROW = np.dtype([*ROW.descr, ("file", "i4")])
 _FORMAT = row_format(FILE_ROW)
 _BYTES_PER_ROW = 500
+_SIEVE_SIZE = 1 << 20
 _IS_FUNCTION = np.isin(np.arange(256), list(FUNCTIONS))
 _EVERY_SITE = Flag.OUTSIDE | Flag.UNNAMED | Flag.ASSIGNED  # An entity has these flags only if all its declarations do.
 
@@ -25,7 +26,7 @@ def sort_rows(rows: Table) -> Table:
     """By name, each symbol's most telling declaration first: a prototype has the defaults, a class the bases."""
     defines = rows["flags"] & Flag.DEFINITION != 0
     rank = (defines == _IS_FUNCTION[rows["kind"]]) + (rows["flags"] & Flag.OUTSIDE != 0) * np.uint8(2)
-    return rows.take(np.lexsort((rank, rows["name"])))
+    return rows.take(ranked_order(rows["name"], rank))
 
 
 class NameTable:
@@ -38,11 +39,12 @@ class NameTable:
         self._keys, self._shift = keys.data, 64 - bits
         starts = keys.searchsorted(np.arange(1 << bits, dtype=np.uint64) << self._shift)
         self._starts = np.append(starts, len(rows)).data
+        self._tabulated = np.zeros(_SIEVE_SIZE, np.bool_)
+        self._tabulated[keys[rows["flags"] & Flag.TABULATED != 0] % _SIEVE_SIZE] = True
 
-    @cached_property
-    def tabulated(self) -> set[int]:
-        """The keys of the names that X-macro tables declare."""
-        return set(self._rows["name"][self._rows["flags"] & Flag.TABULATED != 0].tolist())
+    def may_be_tabulated(self, keys: Table) -> Table:
+        """Which of these names an X-macro table may declare. It errs only towards yes."""
+        return self._tabulated.take(keys.view(np.int64) & _SIEVE_SIZE - 1)
 
     def load_homes(self, name: str) -> Homes:
         """To be called once for a name."""

@@ -20,13 +20,14 @@ from xrefgen.languages import front_end
 from xrefgen.languages.base import ModuleFinder
 
 _BYTES_PER_CODE_BYTE = 12
+_NO_CODE = Code([], [], [], [])
 
 
 class ProgramFiles(Struct):
     front_ends: list[str]
     code: list[Ref]
     graph: Ref
-    rows: Ref
+    rows: dict[str, Ref]  # By front end.
     surveys: Ref
 
 
@@ -42,7 +43,7 @@ class Shared:
         self.handle, self.store = handle, handle.store
         self.files = msgspec.msgpack.decode(self.store.get(handle.files), type=ProgramFiles)
         self.graph = msgspec.msgpack.decode(self.store.get(self.files.graph), type=Graph)
-        self.rows = np.frombuffer(self.store.get(self.files.rows), FILE_ROW)
+        self.read = cache(self.store.get)  # For what outlasts a program that had to be forgotten.
 
 
 class Program:
@@ -51,8 +52,7 @@ class Program:
     def __init__(self, shared: Shared, name: str) -> None:
         self.shared, self.graph, self.front_end = shared, shared.graph, name
         self.rules = front_end(name).rules
-        ours = np.array([each == name for each in shared.files.front_ends])[shared.rows["file"]]
-        self.names = NameTable(shared.rows if ours.all() else shared.rows[ours])
+        self.names = NameTable(np.frombuffer(shared.read(shared.files.rows[name]), FILE_ROW))
         self.homes = cache(self.names.load_homes)
         self.units: dict[int, Unit] = {}
         self._sights = Sights(self.graph)
@@ -74,6 +74,12 @@ class Program:
             self._code_bytes += self.shared.files.code[file].size
             unit = self.units[file] = Unit(file, self._code(file))
         return unit
+
+    def hosts(self, file: int) -> list[tuple[Unit, int]]:
+        """Some places where the file's text lands. To look up from a host's top level takes none of its code."""
+        return [
+            (self.unit(host), scope) if scope else (Unit(host, _NO_CODE), -1) for host, scope in self.graph.hosts(file)
+        ]
 
     @contextmanager
     def linking(self, file: int) -> Iterator[Unit]:

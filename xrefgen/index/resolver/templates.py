@@ -113,6 +113,10 @@ def apply(resolver: Resolver, unit: Unit, expression: Expression, bound: Binding
         return None
     if template.entity.kind not in CLASSES:
         return template
+    return resolver.remember(resolver.memo, ("instance", template, given), template, _instance, template, given)
+
+
+def _instance(resolver: Resolver, template: Type, given: tuple[Type | None, ...]) -> Type:
     instance = Type(template.entity, bind(resolver, template.entity, given, template.bound), 0, False, Form.STATIC)
     cases = _special_cases(resolver, template.entity) if resolver.rules.textual_includes else None
     return resolver.remember(resolver.memo, instance, instance, _special_case, instance, cases) if cases else instance

@@ -1,0 +1,54 @@
+"""Joins a table from each file into one for the whole tree.
+
+These reach hundreds of megabytes, and the workers wait for them. Most of the time goes into touching fresh memory, so
+they are copied as seldom as can be.
+"""
+
+from collections.abc import Mapping
+from typing import Any, cast
+
+import numpy as np
+
+from xrefgen.cache.store import Ref, Store
+from xrefgen.model import Table
+from xrefgen.workers import runs_of
+
+_BYTES_PER_READ = 1 << 20
+_RANK_BITS = 2
+
+
+def with_files(store: Store, parts: Mapping[int, Ref], row: np.dtype[Any], wider: np.dtype[Any]) -> Table:
+    """`parts` are by file. Each row gains its file, and its number in that file unless it has one."""
+    files, refs = np.array(list(parts)), list(parts.values())
+    sizes = [ref.size for ref in refs]
+    counts = np.array(sizes, np.intp) // row.itemsize
+    table = np.empty(counts.sum(), wider)
+    done = 0
+    for run in runs_of(sizes, _BYTES_PER_READ):
+        rows = np.frombuffer(b"".join(store.get_all(refs[run])), row)
+        wide = table[done : (done := done + len(rows))]
+        wide["file"] = files[run].repeat(counts[run])
+        wide["number"] = np.arange(len(rows)) - (counts[run].cumsum() - counts[run]).repeat(counts[run])
+        wide[list(row.names or ())] = rows
+    return table
+
+
+def ranked_order(hashes: Table, ranks: Table) -> Table:
+    """Sorts by hash, then by a rank from 0 to 3, and then by position."""
+    # Sorting values beats sorting positions, so rank and position take the place of a hash's low bits.
+    bits, hashes = len(hashes).bit_length(), np.ascontiguousarray(hashes)
+    packed = hashes >> bits + _RANK_BITS
+    packed <<= _RANK_BITS
+    packed |= ranks
+    packed <<= bits
+    packed |= np.arange(len(hashes), dtype=np.uint64)
+    packed.sort()
+    packed &= (1 << bits) - 1
+    order: Table = packed.view(np.int64)
+    # Hashes that differ only in those bits may be interleaved. This sort is quick on what is almost in order.
+    return order[hashes[order].argsort(kind="stable")]
+
+
+def as_blob(table: Table) -> bytes:
+    """For the store to write, with no copy."""
+    return cast(bytes, table.view(np.uint8).data)
