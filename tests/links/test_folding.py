@@ -5,7 +5,7 @@ import pytest
 from xrefgen import ops
 from xrefgen.languages import front_end, front_end_name
 from xrefgen.languages.base import Source
-from xrefgen.languages.c.folded.statements import STATEMENTS
+from xrefgen.languages.c.folded.statements import readers
 from xrefgen.languages.folding import Readings
 
 CPP = r"""
@@ -176,7 +176,7 @@ def test_an_export_macro_with_an_unknown_value_before_a_class_name(check):
 
 @pytest.mark.parametrize("phrase", ["w:", "qw;", "w=w(w,(gw)0,((gw*)0)->w);"])
 def test_labels_jumps_and_types_among_arguments_are_folded(phrase):
-    assert STATEMENTS[phrase]
+    assert readers(is_cpp=False).statements[phrase]
 
 
 def test_a_method_whose_body_is_followed_by_a_semicolon_is_defined(check):

@@ -6,7 +6,7 @@ before. A run of readable statements is *folded*: the parser is shown one number
 steps when it meets that number. Whatever is unusual or ambiguous is left to the parser.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -122,7 +122,7 @@ class Reader:
 class Readings(dict[str, Steps | None]):
     """The steps of each phrase, or None where the parser has to read it."""
 
-    def __init__(self, reader: type[Reader]) -> None:
+    def __init__(self, reader: Callable[[str], Reader]) -> None:
         self.reader = reader
         self._shared: dict[Step, Step] = {}  # Few steps are distinct, and few objects stay in the processor's cache.
 

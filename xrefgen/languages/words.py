@@ -50,10 +50,11 @@ def blank_spans(text: bytes, spans: Table) -> Table:
     """The text's bytes with the spans, which are sorted and disjoint, turned to spaces."""
     edges = np.empty(2 * len(spans) + 2, np.int64)
     edges[0], edges[1:-1:2], edges[2:-1:2], edges[-1] = 0, spans["start"], spans["end"], len(text)
-    inside = np.zeros(len(edges) - 1, np.bool_)
-    inside[1::2] = True
-    code = np.frombuffer(text, np.uint8).copy()
-    np.copyto(code, _SPACE, where=inside.repeat(edges[1:] - edges[:-1]))
+    kept = np.zeros(len(edges) - 1, np.uint8)
+    kept[::2] = 0xFF
+    code = kept.repeat(edges[1:] - edges[:-1])
+    code &= np.frombuffer(text, np.uint8) ^ _SPACE
+    code ^= _SPACE
     return code
 
 

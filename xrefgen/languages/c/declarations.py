@@ -5,7 +5,7 @@ from tree_sitter import Node
 from xrefgen.languages.c.classes import TAGS
 from xrefgen.languages.c.declarators import AUTO, CONSTANT, EXTERN, Declarator
 from xrefgen.languages.c.functions import FunctionBinder
-from xrefgen.model import CONSTRUCTS, Declaration, Flag, Kind, Role
+from xrefgen.model import CONSTRUCTS, Declaration, Flag, Kind
 
 _LONGEST_SHOWN_VALUE = 120
 _SEMICOLON = ord(";")
@@ -74,8 +74,9 @@ class DeclarationBinder(FunctionBinder):
         return None
 
     def _object(self, node: Node, found: Declarator, specifiers: int, value: Node | None, type_word: int) -> None:
-        if self.is_cpp and not (found.depth or found.form or self.in_class or specifiers & EXTERN):
-            self.roles[type_word] = CONSTRUCTS if value is None or self.code[value.start_byte] in b"({" else Role.READ
+        is_copy = value is not None and self.code[value.start_byte] not in b"({"
+        if self.is_cpp and not (found.depth or found.form or is_copy or self.in_class or specifiers & EXTERN):
+            self.roles[type_word] = CONSTRUCTS
         if not self.in_function or self.in_class or specifiers & EXTERN:
             self._variable(node, found, specifiers, value)
         elif found.type == AUTO:

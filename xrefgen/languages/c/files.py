@@ -8,6 +8,7 @@ from xrefgen.languages.binder import parse_tree
 from xrefgen.languages.c.directives import DirectiveBinder
 from xrefgen.languages.c.folded.finding import fold_code
 from xrefgen.languages.c.folded.letters import letters
+from xrefgen.languages.c.folded.statements import readers
 from xrefgen.languages.c.lexical import DEFINES, Directive
 from xrefgen.languages.c.splice import Spliced
 from xrefgen.languages.c.squeezing import Squeezed
@@ -33,7 +34,7 @@ class FileBinder(DirectiveBinder):
         self.token_words, self.token_places = sketch.words.data, sketch.places.data
         defines = self._places([directive.start for directive in directives if directive.name in DEFINES])
         yield
-        folded, self.folds = fold_code(sketch, self.code, defines)
+        folded, self.folds = fold_code(sketch, self.code, defines, readers(is_cpp=self.is_cpp))
         yield
         root = parse_tree(self.grammar, folded)
         yield

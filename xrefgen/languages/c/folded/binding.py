@@ -9,7 +9,6 @@ from xrefgen.languages.c.declarators import Parameters, primitive_name
 from xrefgen.languages.c.folded import steps as step
 from xrefgen.languages.c.statements import StatementBinder
 from xrefgen.languages.folding import SLOTS, Fold
-from xrefgen.model import CONSTRUCTS
 from xrefgen.ops import Form
 
 
@@ -66,8 +65,7 @@ class FoldBinder(StatementBinder):
                     mark, self.block_start = blocks.pop()
                     self.unbind_to(mark)
                 elif action == step.ROLE:
-                    if self.is_cpp or detail != CONSTRUCTS:
-                        self.roles[words[first + token]] = detail
+                    self.roles[words[first + token]] = detail
                 elif action == step.RETURN:
                     self.returns(values[slot])
                 elif action == step.DECLARE:

@@ -37,6 +37,10 @@ class ExpressionReader(Reader):
 
     first_pure = steps.BUILTIN
 
+    def __init__(self, is_cpp: bool, phrase: str) -> None:
+        super().__init__(phrase)
+        self.is_cpp = is_cpp
+
     def read(self) -> None:
         self.refuse_ambiguity()
         self.expression(0)
@@ -191,7 +195,12 @@ class ExpressionReader(Reader):
             self.expression(end)
             end += 1
         self.at += 1
-        self.add(steps.CALL, slot, end - slot, named, end)
+        if self.is_cpp:
+            self.add(steps.CALL, slot, end - slot, named, end)
+        else:
+            # With no overloads to choose among, the arguments matter only where the result does.
+            self.give_role(slot, named, Role.CALL)
+            self.add(steps.OPERATION, slot, end - slot, detail=(ops.CALL, end - slot))
 
     def _name(self, slot: int, at: int, mode: int) -> int:
         """One that may be qualified, or have template arguments."""

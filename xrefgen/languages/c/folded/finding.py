@@ -7,9 +7,9 @@ from typing import cast
 
 import numpy as np
 
-from xrefgen.languages.c.folded.statements import PARAMETERS, STATEMENTS, TABLES
+from xrefgen.languages.c.folded.statements import Readers
 from xrefgen.languages.c.folded.steps import CLOSE, OPEN
-from xrefgen.languages.folding import Fold, Sketch, Steps, nested
+from xrefgen.languages.folding import Fold, Readings, Sketch, Steps, nested
 from xrefgen.model import Table
 
 _LIST = nested(r"\{(?:[^;{}]++%s)*+\}", 3)
@@ -33,7 +33,7 @@ _WIDE_CHARACTER = "\U00010000".encode()
 _CLOSING = CLOSE, 0, 0, None
 
 
-def fold_code(sketch: Sketch, code: bytes, defines: Table) -> tuple[bytes, dict[int, Fold]]:
+def fold_code(sketch: Sketch, code: bytes, defines: Table, readers: Readers) -> tuple[bytes, dict[int, Fold]]:
     """The parser's text, and the folds by where their nodes start. `defines` are the places of `#define` lines."""
     _mark_items_after(sketch, defines)
     text, places = sketch.tokens.tobytes().decode(), sketch.places.data
@@ -42,11 +42,11 @@ def fold_code(sketch: Sketch, code: bytes, defines: Table) -> tuple[bytes, dict[
     for first, after in (*_outermost_blocks(text, sketch.tokens), (len(text), len(text))):
         for found in _PARAMETER_LIST.finditer(text, outside, first):
             start, end = places[found.start(1) - 1] + 1, places[found.end(1)]
-            if end - start >= len(b"int") and (steps := PARAMETERS[found[1]]):
+            if end - start >= len(b"int") and (steps := readers.parameters[found[1]]):
                 folded[start:end] = _padded(b"int", end - start)
                 folds[start - 1] = Fold([steps], list(found.span(1)))
         if not text.startswith("={", first - 1):
-            for fold in _runs_in_body(text, first, after):
+            for fold in _runs_in_body(text, first, after, readers.statements):
                 start, last = places[fold.bounds[0]], places[fold.bounds[-1] - 1]
                 is_whole = fold.bounds[0] == first + 1 and fold.bounds[-1] == after - 1
                 # Before a `;` or `,`, braces that hold no statement would be a value.
@@ -55,7 +55,7 @@ def fold_code(sketch: Sketch, code: bytes, defines: Table) -> tuple[bytes, dict[
                 else:
                     folded[start : last + 1] = _padded(b"1", last - start) + b";"
                 folds[start] = fold
-        elif text.startswith(";", after) and (steps := TABLES[text[first:after]]) is not None:
+        elif text.startswith(";", after) and (steps := readers.tables[text[first:after]]) is not None:
             # The number keeps the table's length, which decides whether a signature shows it.
             start, end = places[first], places[after - 1] + 1
             folded[start:end] = b"1" * (end - start)
@@ -95,21 +95,21 @@ def _outermost_blocks(text: str, tokens: Table) -> Iterator[tuple[int, int]]:
         yield first, after
 
 
-def _runs_in_body(text: str, first: int, after: int) -> list[Fold]:
+def _runs_in_body(text: str, first: int, after: int, statements: Readings) -> list[Fold]:
     if after - first <= len("{r;}"):
         return []
     is_one_statement = text.find(";", first, after) == after - len(";}")
-    if is_one_statement and (steps := STATEMENTS[text[first + 1 : after - 1]]) is not None:
+    if is_one_statement and (steps := statements[text[first + 1 : after - 1]]) is not None:
         return [Fold([steps], [first + 1, after - 1])]
-    return _Body(_PHRASE.findall(text, first, after), first).folds()
+    return _Body(_PHRASE.findall(text, first, after), first, statements).folds()
 
 
 class _Body:
     """A statement is folded whole or not at all. If not, the runs of statements in its blocks still can be."""
 
-    def __init__(self, phrases: list[str], first: int) -> None:
+    def __init__(self, phrases: list[str], first: int, statements: Readings) -> None:
         self.phrases = phrases  # The last is empty.
-        self.steps = list(map(STATEMENTS.__getitem__, phrases))
+        self.steps = list(map(statements.__getitem__, phrases))
         self.bounds = list(accumulate(map(len, phrases), initial=first))
         self.unread = -1  # The last phrase so far that the parser must see.
         self.runs: list[tuple[int, int]] = []

@@ -1,12 +1,14 @@
 """Reads the sketch of a statement, or of a parameter list."""
 
 import re
+from functools import cache, partial
+from typing import NamedTuple
 
 from xrefgen import ops
 from xrefgen.languages.c.folded import steps
 from xrefgen.languages.c.folded.expressions import TYPE, ExpressionReader
 from xrefgen.languages.folding import Readings, UnreadableError
-from xrefgen.model import CONSTRUCTS, Role
+from xrefgen.model import CONSTRUCTS
 
 _DECLARATION = re.compile(rf"[cs]*+{TYPE}(?:w[=;,(\[{{:]|[*&][*&c]*+w(?:[;,\[]|=(?!=)|:(?!:)))")
 _DECLARING_CONDITION = re.compile(rf"c?{TYPE}[*&c]*+w=(?!=)")
@@ -32,7 +34,8 @@ class _StatementReader(ExpressionReader):
             self._head(first)
         elif first == "r" and not self.take(";"):
             self.expression(0)
-            self.add(steps.RETURN, 0, 1)
+            if self.is_cpp:  # Nothing in C infers a result.
+                self.add(steps.RETURN, 0, 1)
             self.expect(";")
         elif first == "l":
             self.expression(0)
@@ -88,8 +91,9 @@ class _StatementReader(ExpressionReader):
         sign, start = self.phrase[self.at], self.phrase[self.at : self.at + 2]
         if deduced and (sign not in "=:" or start == "={"):
             raise UnreadableError
-        if not depth and not form and sign != ":":
-            self.give_role(0, type_name, Role.READ if sign == "=" and start not in ("=(", "={") else CONSTRUCTS)
+        is_copy = sign == ":" or (sign == "=" and start not in ("=(", "={"))
+        if self.is_cpp and not (depth or form or is_copy):
+            self.give_role(0, type_name, CONSTRUCTS)
         if self.take(":"):
             self.expression(1)
             self.add(steps.OPERATION, 1, 1, detail=(ops.ELEMENT, 1))
@@ -120,4 +124,14 @@ class _ParameterReader(ExpressionReader):
                 return
 
 
-STATEMENTS, TABLES, PARAMETERS = Readings(_StatementReader), Readings(ExpressionReader), Readings(_ParameterReader)
+class Readers(NamedTuple):
+    statements: Readings
+    tables: Readings
+    parameters: Readings
+
+
+@cache
+def readers(*, is_cpp: bool) -> Readers:
+    return Readers(
+        *(Readings(partial(each, is_cpp)) for each in (_StatementReader, ExpressionReader, _ParameterReader))
+    )
