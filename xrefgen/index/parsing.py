@@ -28,7 +28,7 @@ from xrefgen.sources.text import read_text
 PARSE_STAGE = "Parsing"
 Surveys = dict[str, dict[str, list[str]]]  # By front end.
 _WIDE_SPACE = re.compile(rb"\xc2[\x85\xa0]|\xe2\x80[\x80-\x8b\xa8\xa9\xaf]|\xe3\x80\x80|\xef\xbb\xbf")
-_BYTES_IN_STEP = 128_000  # With more, the files' own tables crowd the processor's caches.
+_BYTES_IN_STEP = 400_000  # With more, the files' own tables crowd the processor's caches.
 _encode = msgspec.msgpack.encode
 
 
@@ -164,7 +164,6 @@ def _parse_file(request: _Request) -> Phases[list[bytes]]:
     survey = load_surveys(request.store, request.surveys)[request.front_end] if path else {}
     yield
     facts = yield from _facts(language, Source(path, _with_plain_spaces(text), request.place, survey))
-    yield
     if not path:
         for declaration in facts.declarations:
             declaration.flags |= Flag.OUTSIDE

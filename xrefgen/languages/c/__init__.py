@@ -28,7 +28,6 @@ def parse_in_phases(source: Source) -> Phases[Facts]:
     yield
     binder = FileBinder(prepass, dialect)
     yield from binder.bind_file(lexed.directives)
-    yield
     facts = binder.facts()
     facts.consulted, facts.language = sorted(prepass.macros.consulted().difference(facts.names)), dialect
     return facts

@@ -40,8 +40,6 @@ class FileBinder(DirectiveBinder):
         yield
         self.visit(root)
         self.catch_up(NEVER - 1)
-        del root
-        yield
         self._claim_made_words()
         self._move_extents_to_file()
 
