@@ -9,10 +9,13 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from xrefgen.constants import constants
+
 Table = NDArray[Any]
 Expression = tuple[Any, ...]
 
 
+@constants
 class Kind:
     NAMESPACE = 0
     MODULE = 1
@@ -51,6 +54,7 @@ FUNCTIONS = frozenset({Kind.FUNCTION, Kind.METHOD, Kind.CONSTRUCTOR, Kind.DESTRU
 CONVERTER = "operator type"
 
 
+@constants
 class Role:
     READ = 0
     DEFINITION = 1
@@ -69,6 +73,7 @@ ROLE_NAMES = [name.lower() for name in vars(Role) if name.isupper()]
 CONSTRUCTS = 10
 
 
+@constants
 class Flag:
     DEFINITION = 1 << 0
     LOCAL = 1 << 1  # Has no page; its uses stand on the name page.
@@ -129,6 +134,7 @@ class Scope(Struct, array_like=True, gc=False):
     names: dict[str, int] | None = None  # Expressions by name, where a local is visible before its declaration.
 
 
+@constants
 class Token:
     """Classes of highlighted text; `TOKEN_CLASSES` has Pygments' name for each."""
 
@@ -146,6 +152,7 @@ class Token:
 TOKEN_CLASSES = ["", "c", "s", "m", "k", "kt", "kc", "cp", "sd"]
 
 
+@constants
 class Link:
     """How far an occurrence was resolved, and so what its target is."""
 

@@ -4,6 +4,8 @@ An expression is a number within its file: 0 is unknown, `~n` is declaration n, 
 table of tuples `(op, *operands)`. Equal tuples share a number, so each distinct use is resolved once.
 """
 
+from xrefgen.constants import constants
+
 NOTHING = 0
 
 # These find symbols.
@@ -45,6 +47,7 @@ OPERANDS = {
 }
 
 
+@constants
 class Mode:
     VALUE = 0
     TYPE = 1  # Types and namespaces hide values of the same name.
@@ -56,6 +59,7 @@ class Mode:
     FIELD = 6
 
 
+@constants
 class Form:
     VALUE = 0  # A temporary, or a parameter passed by value.
     REFERENCE = 1
