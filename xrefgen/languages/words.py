@@ -99,7 +99,8 @@ class Words:
         self.name_numbers = np.fromiter(map(numbering.__getitem__, spaced.split()), np.intp, self.count)
         numbering.default_factory = None
         self.numbering, self.names = numbering, b" ".join(numbering).decode().split()
-        self.tokens = self.by_name(map(reserved.get, self.names, repeat(Token.PLAIN)))
+        self.name_tokens = np.frombuffer(bytes(map(reserved.get, self.names, repeat(Token.PLAIN))), np.uint8)
+        self.tokens = self.name_tokens.take(self.name_numbers)
         np.putmask(self.tokens, is_number, Token.NUMBER)
 
     @cached_property
@@ -107,6 +108,10 @@ class Words:
         """Equal words are one object, which dictionaries compare at a glance."""
         texts: list[str] = np.fromiter(self.names, object, len(self.names)).take(self.name_numbers).tolist()
         return texts
+
+    def numbers_of(self, names: Iterable[bytes]) -> list[int]:
+        """The positions in `names` of those that the file has."""
+        return [self.numbering[name] for name in names if name in self.numbering]
 
     def by_name(self, values: Iterable[int]) -> Table:
         """A byte for each word, given one for each of `names`."""

@@ -87,10 +87,12 @@ def ends_declarator(code: bytearray, position: int) -> bool:
         return is_name(callee) or b"operator" in code[max(opening - 12, 0) : opening]
     if before == b"]":
         return True
+    if not is_name(before):
+        return False
     type_, start = preceding(code, start)
     if type_ in (b"const", b"volatile"):
         type_ = preceding(code, start)[0]
-    return is_name(before) and (is_name(type_) or type_ in _PRIMITIVES or type_ in (b"*", b"&", b">"))
+    return is_name(type_) or type_ in _PRIMITIVES or type_ in (b"*", b"&", b">")
 
 
 def _opening(code: bytearray, closing: int) -> int:
@@ -101,9 +103,8 @@ def _opening(code: bytearray, closing: int) -> int:
     return max(opening, 0)
 
 
-def is_attribute(code: bytearray, start: int, end: int, *, known: bool) -> bool:
+def is_attribute(code: bytearray, start: int, end: int, before: bytes, after: bytes, *, known: bool) -> bool:
     """Whether the code reads better without it. One that is not `known` to be an attribute may be a type or a value."""
-    (before, _), after = preceding(code, start), following(code, end)
     has_arguments = code[end - 1] == ord(")")
     if before in _TAGS:
         return is_name(after) and (known or has_arguments or bool(_CLASS_HEAD.match(code, end))) and after != b"final"
@@ -111,7 +112,8 @@ def is_attribute(code: bytearray, start: int, end: int, *, known: bool) -> bool:
         return False
     if after in _BEGIN_A_DECLARATION and (after != b"~" or starts_statement(before)):
         return True
-    if (after in (b";", b"{", b"=", b",", b")", b":") or is_word(after)) and ends_declarator(code, start):
+    may_trail = not starts_statement(before) and (after in (b";", b"{", b"=", b",", b")", b":") or is_word(after))
+    if may_trail and ends_declarator(code, start):
         return True
     if before == b"(" and (_POINTER_TO_FUNCTION.match(code, end) or _BEFORE_STRING.match(code, end)):
         return True

@@ -21,11 +21,11 @@ from xrefgen.languages.c.macros import HEAD, Macro, Shape
 from xrefgen.languages.c.squeezing import Edit, Squeezed
 from xrefgen.languages.c.visibility import VisibleMacros
 from xrefgen.languages.words import WORD_BYTES, Words
-from xrefgen.model import Table
+from xrefgen.model import Table, Token
 
 _NOISE_KEYWORDS = frozenset({"__extension__", "__cdecl", "__stdcall", "_Complex"})
 _TAKE_TYPES = frozenset({"va_arg", "__builtin_va_arg", "typeid", "__builtin_types_compatible_p"})
-_SPECIAL = _NOISE_KEYWORDS | _TAKE_TYPES | {name.decode() for name in ATTRIBUTE_KEYWORDS | TYPEOF}
+_SPECIAL = {name.encode() for name in _NOISE_KEYWORDS | _TAKE_TYPES} | ATTRIBUTE_KEYWORDS | TYPEOF
 _OBEYED = DEFINES | INCLUDES | {b"undef"}
 _HOLDS_STATEMENTS = re.compile(rb" ?\( ?(?:\{.*;|(?:if|for|while|switch|return)\b|[^{};]*+;)", re.DOTALL)
 # After these, even a macro that has a value may be one.
@@ -60,9 +60,11 @@ class Prepass(Squeezed):
         """The words that may be macros. Those that only look like one count only where no plain value may stand."""
         words, code = self.words, np.frombuffer(self.code + b"  ", np.uint8)
         heads = (HEAD.match(self.written, each.rest) for each in directives if each.name == b"define")
-        own = (head[1].decode() for head in heads if head)
-        known = _SPECIAL.union(own, filter(self.source.survey.__contains__, words.names))
-        is_known = words.by_name(map(known.__contains__, words.names))
+        is_known = np.frombuffer(bytearray(map(self.source.survey.__contains__, words.names)), np.uint8)
+        is_known[words.numbers_of(head[1] for head in heads if head)] = True
+        is_known &= words.name_tokens == Token.PLAIN
+        is_known[words.numbers_of(_SPECIAL)] = True
+        is_known = is_known.take(words.name_numbers)
         looks_like = words.by_name(map(str.isupper, words.names)) | (code.take(self.starts) == ord("_"))
         found = ((is_known | looks_like) & self.is_parsed).nonzero()[0]
         starts, lengths = self.starts.take(found), words.ends.take(found) - words.starts.take(found)
@@ -116,7 +118,7 @@ class Prepass(Squeezed):
         if macro and expands and self._expand(start, end, macro, after):
             return end
         may_be_attribute = shape in (None, Shape.ATTRIBUTE) or expands or (not call and before in _BEFORE_ATTRIBUTES)
-        if may_be_attribute and positions.is_attribute(code, start, end, known=shape == Shape.ATTRIBUTE):
+        if may_be_attribute and positions.is_attribute(code, start, end, before, after, known=shape == Shape.ATTRIBUTE):
             kept = kept_specifiers(macro) if macro else b""
             return self.remove(start, end, kept, sure=not positions.starts_statement(before))
         return self._edit_call(start, named, end, macro, before, after) if call else 0
