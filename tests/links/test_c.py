@@ -158,3 +158,33 @@ def test_an_include_finds_the_nearest_header_and_no_namesake_of_a_system_one(che
 def test_each_of_many_files_sees_its_own_static_and_the_one_that_it_includes(check):
     own = "".join(f"//- own{n}.c\nstatic int debug«d{n}»;\nint *at{n} = &debug«=d{n}»;\n" for n in range(40))
     check(own + '//- log.h\nstatic int debug«shared»;\n//- user.c\n#include "log.h"\nint *at = &debug«=shared»;\n')
+
+
+def test_runs_of_numeric_macros(check):
+    checked = check(r"""
+        //- a.cc
+        #ifndef LOW«=low»
+        #define LOW«low» 1 /* The least. */
+
+        #  define HIGH«high»	(0xFFu)
+        #define WIDE«wide» \
+            -3
+        #/* odd */define LAST«last» 4
+        #define SUM«sum» (LOW«=low» + HIGH«=high»)
+        #endif
+        #undef WIDE«=wide»
+        #define WIDE«again» 5
+        #define NEXT«next» 6
+        void take«whole»(int); void take«text»(const char *);
+        void f() { take«=whole»(LOW«=low»); take(WIDE«=again» + LAST«=last» + NEXT«=next» + SUM«=sum»); }
+    """)
+    assert checked["again"]["id"] == "c WIDE~1! @a.cc"
+
+
+def test_a_hash_inside_a_line_hides_no_macro_after_it(check):
+    check("""
+        //- a.c
+        int stray; #define NOT 1
+        #define SIZE«size» 2
+        int table[SIZE«=size»];
+    """)

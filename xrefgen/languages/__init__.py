@@ -13,7 +13,7 @@ from xrefgen.languages.base import FrontEnd
 ENTRY_POINT_GROUP = "xrefgen.languages"
 PLAIN = "xrefgen.languages.plain:FRONT_END"
 
-_SHARED_CODE = [f"languages/{name}.py" for name in ("base", "binder", "folding", "scoped", "words")]
+_SHARED_CODE = [f"languages/{name}.py" for name in ("base", "binder", "folding", "phases", "scoped", "words")]
 _BUILT_IN = {
     "xrefgen.languages.c:FRONT_END": (
         ".c .h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inc .inl .ipp .tcc .tpp .def .cu .cuh"
