@@ -186,5 +186,6 @@ def test_a_hash_inside_a_line_hides_no_macro_after_it(check):
         //- a.c
         int stray; #define NOT 1
         #define SIZE«size» 2
-        int table[SIZE«=size»];
+        #if SIZE«=size»
+        #endif
     """)
