@@ -80,8 +80,7 @@ class Binder:
         self.code = code  # What the nodes' offsets refer to.
         self.handlers = _handlers(cast(Any, type(self)), grammar)
         # Words past the file's own are scratch. The first stands for any node that is no word, such as a missing one.
-        self.texts = words.texts()
-        self.texts.append("")
+        self.texts = [*words.texts, ""]
         self.uses = [0] * len(self.texts)
         self.roles = bytearray(len(self.texts))
         word_at = array("i", [words.count]) * (len(code) + 1)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import chain, count, repeat
 
 import numpy as np
@@ -102,6 +103,7 @@ class Words:
         self.tokens = self.name_tokens.take(self.name_numbers)
         np.putmask(self.tokens, is_number, Token.NUMBER)
 
+    @cached_property
     def texts(self) -> list[str]:
         """Equal words are one object, which dictionaries compare at a glance."""
         texts: list[str] = np.fromiter(self.names, object, len(self.names)).take(self.name_numbers).tolist()

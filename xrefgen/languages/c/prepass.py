@@ -93,7 +93,7 @@ class Prepass(Squeezed):
 
     def _edit_use(self, word: int, start: int) -> int:
         """Returns how far the code is dealt with."""
-        code, name = self.code, self.words.names[self.words.name_numbers[word]]
+        code, name = self.code, self.words.texts[word]
         spelled = name.encode()
         named = start + len(spelled)
         keyword = self.words.tokens[word]
