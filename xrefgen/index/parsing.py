@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -28,7 +28,7 @@ from xrefgen.sources.text import read_text
 PARSE_STAGE = "Parsing"
 Surveys = dict[str, dict[str, list[str]]]  # By front end.
 _WIDE_SPACE = re.compile(rb"\xc2[\x85\xa0]|\xe2\x80[\x80-\x8b\xa8\xa9\xaf]|\xe3\x80\x80|\xef\xbb\xbf")
-_BYTES_IN_STEP = 400_000  # With more, the files' own tables crowd the processor's caches.
+_TASK_BYTES = 400_000  # With more, the files' own tables crowd the processor's caches.
 _encode = msgspec.msgpack.encode
 
 
@@ -66,7 +66,7 @@ def parse_tree(files: Sequence[SourceFile], root: Path, cache: Cache) -> ParsedT
         place = places.get(file.path, "")
         request = _Request(name, file, place, cache.store, surveys)
         jobs.append(Job(file.path or f"/{name}", stamp(file.digest, place, versions[name]), request, file.size + 2000))
-    parsed = [Parsed(*refs) for refs in cache.run_jointly(PARSE_STAGE, _parse_files, jobs, _BYTES_IN_STEP)]
+    parsed = [Parsed(*refs) for refs in cache.run_jointly(PARSE_STAGE, _parse_files, jobs, _TASK_BYTES)]
     return ParsedTree([file.path for file in files], names, parsed, surveys)
 
 
@@ -78,10 +78,10 @@ def load_surveys(store: Store, surveys: Ref) -> Surveys:
 def _survey(files: Sequence[SourceFile], names: list[str], versions: dict[str, int], root: Path, cache: Cache) -> Ref:
     paths = {file.path for file in files}
     roots = {name: root.name for name in versions if front_end(name).root_package in paths}
-    surveyed = [(name, file) for name, file in zip(names, files, strict=True) if front_end(name).survey]
+    surveyed = [(name, file) for name, file in zip(names, files, strict=True) if _is_surveyed(name, file.path)]
     surveyed += [(name, manifest) for name in versions for manifest in _manifests(name, surveyed, root)]
     jobs = [Job(file.path, stamp(file.digest, versions[name]), (name, file), file.size) for name, file in surveyed]
-    found = [refs[0] for refs in cache.run("Surveying", _survey_file, jobs)]
+    found = [refs[0] for refs in cache.run_jointly("Surveying", partial(map, _survey_file), jobs, _TASK_BYTES)]
 
     def merge() -> list[bytes]:
         merged: dict[str, dict[str, dict[str, None]]] = {name: {} for name in versions}
@@ -96,6 +96,10 @@ def _survey(files: Sequence[SourceFile], names: list[str], versions: dict[str, i
         return [_encode(surveys)]
 
     return cache.once("surveys", stamp(versions, roots, [ref.checksum for ref in found]), merge)[0]
+
+
+def _is_surveyed(name: str, path: str) -> bool:
+    return front_end(name).survey is not None and front_end(name).is_surveyed(path)
 
 
 def _manifests(name: str, surveyed: list[tuple[str, SourceFile]], root: Path) -> Iterator[SourceFile]:
@@ -180,7 +184,7 @@ def _parse_file(request: _Request) -> Phases[list[bytes]]:
         import_scopes,
         facts.consulted,
     )
-    words = FileWords(facts.words.view(np.uint8).data, facts.names, facts.docs)
+    words = FileWords(memoryview(facts.words.tobytes()), facts.names, facts.docs)
     return [
         text,
         facts.spans.tobytes(),

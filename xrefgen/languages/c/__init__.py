@@ -4,7 +4,7 @@ from pathlib import Path
 
 from xrefgen.languages.base import FrontEnd, Rules, Source
 from xrefgen.languages.c.conversions import NUMBERS, conversion_cost
-from xrefgen.languages.c.dialects import RESERVED, dialect_of, likely_dialects
+from xrefgen.languages.c.dialects import RESERVED, dialect_of, is_header, likely_dialects
 from xrefgen.languages.c.expressions import ARITHMETIC
 from xrefgen.languages.c.files import FileBinder
 from xrefgen.languages.c.includes import IncludeFinder
@@ -59,5 +59,6 @@ FRONT_END = FrontEnd(
     survey_file,
     likely_dialects,
     libraries=("tree-sitter", "tree-sitter-c", "tree-sitter-cpp"),
+    is_surveyed=is_header,
     parse_in_phases=parse_in_phases,
 )

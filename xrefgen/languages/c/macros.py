@@ -7,7 +7,6 @@ from posixpath import basename
 from typing import NamedTuple
 
 from xrefgen.languages.base import Survey
-from xrefgen.languages.c.dialects import is_header
 from xrefgen.languages.c.lexical import bare, lex
 
 
@@ -82,8 +81,6 @@ Lookup = Callable[[bytes], Macro | None]
 def survey_file(path: str, text: bytes) -> dict[str, list[str]]:
     """The macros that a header leaves defined, other than constants, and the code of an X-macro table."""
     found: dict[str, list[str]] = {}
-    if not is_header(path):
-        return found
     for match in _DEFINE.finditer(text):
         name = match[2].decode()
         if text[text.rfind(b"\n", 0, match.start()) + 1 : match.start()].strip():
