@@ -27,9 +27,9 @@ _IN_WORD = 0
 _SIGNS = bytes(
     _IN_WORD if byte in WORD_BYTES else byte if byte == _LINE_END else max(byte, _SPACE) for byte in range(256)
 )
-# Longer phrases seldom come again. A full memory takes about 30 MB.
+# Longer phrases seldom come again. A full memory takes about 40 MB.
 _LONGEST_REMEMBERED = 60
-_MOST_REMEMBERED = 100_000
+_MOST_REMEMBERED = 150_000
 
 
 class Fold(Struct, gc=False):

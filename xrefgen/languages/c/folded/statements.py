@@ -34,8 +34,7 @@ class _StatementReader(ExpressionReader):
             self._head(first)
         elif first == "r" and not self.take(";"):
             self.expression(0)
-            if self.is_cpp:  # Nothing in C infers a result.
-                self.add(steps.RETURN, 0, 1)
+            self.add(steps.RETURN, 0, 1)
             self.expect(";")
         elif first == "l":
             self.expression(0)
