@@ -85,7 +85,7 @@ class Reader:
     def __init__(self, phrase: str) -> None:
         self.phrase, self.at = phrase + "\0", 0
         self.steps: list[Step] = []
-        self._operands: list[int] = []
+        self._operands: list[int] = []  # How many each step has, from the first pure step on.
 
     def read(self) -> None:
         raise NotImplementedError
@@ -94,18 +94,21 @@ class Reader:
         if slot >= SLOTS:
             raise UnreadableError
         self.steps.append((action, slot, token, detail))
-        self._operands.append(operands)
+        if self._operands or action >= self.first_pure:
+            self._operands.append(operands)
 
     def needed_steps(self) -> Steps:
         """Without those whose values nothing uses."""
         needed = []
         wanted = int(self.has_value)  # A bit for each slot.
-        for step, operands in zip(reversed(self.steps), reversed(self._operands), strict=True):
+        steps, first_pure = self.steps, self.first_pure
+        while self._operands:
+            step, operands = steps.pop(), self._operands.pop()
             own = 1 << step[1]
-            if wanted & own or step[0] < self.first_pure:
+            if wanted & own or step[0] < first_pure:
                 needed.append(step)
                 wanted = wanted & ~own | (own << operands) - own
-        return tuple(reversed(needed))
+        return (*steps, *reversed(needed))
 
     def take(self, tokens: str) -> bool:
         if self.phrase.startswith(tokens, self.at):
