@@ -22,6 +22,7 @@ def name_key(name: str) -> int:
 
 
 def text_keys(texts: list[str]) -> Table:
+    """The `text_key` of each."""
     return np.fromiter(map(xxh3_64_intdigest, map(str.encode, texts)), np.uint64, len(texts))
 
 

@@ -10,7 +10,6 @@ from xrefgen.index.units import MACROS_KEY, ROOT_KEY, ROW
 from xrefgen.languages.base import Rules
 from xrefgen.model import CLASSES, CONTAINERS, FUNCTIONS, TYPES, Declaration, Flag, Kind, Table
 
-_LOCAL, _LOCAL_OR_BY_KEYWORD = Flag.LOCAL, Flag.LOCAL | Flag.BY_KEYWORD
 _MARKS = {
     **dict.fromkeys(TYPES, "#"),
     **dict.fromkeys(CONTAINERS, "/"),
@@ -24,7 +23,7 @@ _MARKS = {
 def name_declarations(declarations: list[Declaration], path: str, rules: Rules) -> tuple[list[str], Table]:
     """The ids, and the rows for lookup. Privacy spreads from each declaration to those inside it."""
     ids = [""] * len(declarations)
-    listed, homes = [], []
+    reachable, homes = [], []
     parents = {declaration.parent for declaration in declarations}
     # For each parent: how the ids of its members begin and end, and their home.
     inner = {-1: (f"{rules.family} ", "", ROOT_KEY)}
@@ -34,7 +33,7 @@ def name_declarations(declarations: list[Declaration], path: str, rules: Rules) 
         if not name and kind != Kind.MODULE:
             # The parser made it up, in code that it could not read.
             flags = declaration.flags = flags & ~Flag.BY_KEYWORD | Flag.LOCAL
-        if flags & _LOCAL_OR_BY_KEYWORD == _LOCAL:
+        if flags & Flag.LOCAL and not flags & Flag.BY_KEYWORD:
             continue
         parent = declaration.parent
         while parent not in inner:
@@ -54,15 +53,16 @@ def name_declarations(declarations: list[Declaration], path: str, rules: Rules) 
                 separator = ":" if kind == Kind.MODULE else rules.separator
                 inner[number] = f"{prefix}{within}{name}{overload}{separator}", suffix, text_key(ids[number])
         # Lookup finds the declaration inside the owner instead of a definition outside it.
-        if not flags & _LOCAL and (not declaration.qualifier or kind in CLASSES or flags & Flag.MEMBER):
+        if not flags & Flag.LOCAL and (not declaration.qualifier or kind in CLASSES or flags & Flag.MEMBER):
             if declaration.qualifier and kind == Kind.METHOD:
                 home = text_key(f"{prefix}{declaration.within}#")
-            listed.append(number)
+            reachable.append(number)
             homes.append(MACROS_KEY if kind == Kind.MACRO else home)
-    return ids, _rows([declarations[number] for number in listed], [ids[number] for number in listed], listed, homes)
+    return ids, _rows(declarations, ids, reachable, homes)
 
 
 def _rows(declarations: list[Declaration], ids: list[str], numbers: list[int], homes: list[int]) -> Table:
+    declarations, ids = [declarations[number] for number in numbers], [ids[number] for number in numbers]
     rows = np.empty(len(numbers), ROW)
     rows["name"], rows["key"] = name_keys([each.name for each in declarations]), text_keys(ids)
     rows["home"], rows["number"] = np.fromiter(homes, np.uint64, len(homes)), numbers

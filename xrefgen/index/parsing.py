@@ -28,7 +28,7 @@ from xrefgen.sources.text import read_text
 PARSE_STAGE = "Parsing"
 Surveys = dict[str, dict[str, list[str]]]  # By front end.
 _WIDE_SPACE = re.compile(rb"\xc2[\x85\xa0]|\xe2\x80[\x80-\x8b\xa8\xa9\xaf]|\xe3\x80\x80|\xef\xbb\xbf")
-_TASK_BYTES = 400_000  # With more, the files' own tables crowd the processor's caches.
+_TASK_BYTES = 400_000  # Of neighbouring files that are read together. More would crowd the processor's caches.
 _encode = msgspec.msgpack.encode
 
 

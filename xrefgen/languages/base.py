@@ -92,5 +92,5 @@ class FrontEnd:
     manifests: tuple[str, ...] = ()
     root_package: str = ""  # A file that, standing in the source root, makes the root's name part of module names.
     libraries: tuple[str, ...] = ()  # The packages whose versions shape the result, such as the grammar.
-    is_surveyed: Callable[[str], bool] = lambda path: True
-    parse_in_phases: Callable[[Source], Phases[Facts]] | None = None  # Does what `parse` does, and is preferred.
+    is_surveyed: Callable[[str], bool] = lambda path: True  # Whether `survey` wants the file.
+    parse_in_phases: Callable[[Source], Phases[Facts]] | None = None  # A faster `parse` for many small files.

@@ -206,7 +206,7 @@ class Binder:
                 edges += declaration.start, declaration.end
         bounds = starts.searchsorted(edges).tolist()
         scopes = np.full(len(starts), -1, np.int32)
-        cells = scopes.data
+        cells = scopes.data  # Quicker than a slice for one word, which is all that most macros have.
         for number, first, after in zip(numbers, bounds[0::2], bounds[1::2], strict=True):
             if first + 1 == after:
                 cells[first] = number

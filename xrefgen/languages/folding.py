@@ -2,8 +2,8 @@
 
 A file's *sketch* has one character for each token, such as `w.w(w,0);` for `door.open(key, 2);`. A front end cuts it
 into *phrases*, and reads each into the steps that bind it. Code repeats a few phrases endlessly, so most have been read
-before. A run of readable statements is *folded*: the parser is shown one number in its place, and the binder runs the
-steps when it meets that number. Whatever is unusual or ambiguous is left to the parser.
+before. A run of readable statements is *folded*: the parser is shown a placeholder, such as one number, and the
+binder runs the steps when it meets that. Whatever is unusual or ambiguous is left to the parser.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -101,14 +101,13 @@ class Reader:
         """Without those whose values nothing uses."""
         needed = []
         wanted = int(self.has_value)  # A bit for each slot.
-        steps, first_pure = self.steps, self.first_pure
         while self._operands:
-            step, operands = steps.pop(), self._operands.pop()
+            step, operands = self.steps.pop(), self._operands.pop()
             own = 1 << step[1]
-            if wanted & own or step[0] < first_pure:
+            if wanted & own or step[0] < self.first_pure:
                 needed.append(step)
                 wanted = wanted & ~own | (own << operands) - own
-        return (*steps, *reversed(needed))
+        return (*self.steps, *reversed(needed))
 
     def take(self, tokens: str) -> bool:
         if self.phrase.startswith(tokens, self.at):

@@ -52,6 +52,7 @@ def blank_spans(text: bytes, spans: Table) -> Table:
     edges[0], edges[1:-1:2], edges[2:-1:2], edges[-1] = 0, spans["start"], spans["end"], len(text)
     kept = np.zeros(len(edges) - 1, np.uint8)
     kept[::2] = 0xFF
+    # Where nothing is kept, only the second XOR is left. A masked copy would be slower.
     code = kept.repeat(edges[1:] - edges[:-1])
     code &= np.frombuffer(text, np.uint8) ^ _SPACE
     code ^= _SPACE
@@ -98,7 +99,8 @@ class Words:
         numbering: defaultdict[bytes, int] = defaultdict(count().__next__)
         self.name_numbers = np.fromiter(map(numbering.__getitem__, spaced.split()), np.intp, self.count)
         numbering.default_factory = None
-        self.numbering, self.names = numbering, b" ".join(numbering).decode().split()
+        self.names = b" ".join(numbering).decode().split()
+        self.numbering = numbering  # The position of each in `names`.
         self.name_tokens = np.frombuffer(bytes(map(reserved.get, self.names, repeat(Token.PLAIN))), np.uint8)
         self.tokens = self.name_tokens.take(self.name_numbers)
         np.putmask(self.tokens, is_number, Token.NUMBER)

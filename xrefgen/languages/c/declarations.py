@@ -8,7 +8,6 @@ from xrefgen.languages.c.functions import FunctionBinder
 from xrefgen.model import CONSTRUCTS, Declaration, Flag, Kind
 
 _LONGEST_SHOWN_VALUE = 120
-_SEMICOLON = ord(";")
 _NAMED_TYPES = frozenset({"type_identifier", "qualified_identifier", "template_type"})
 
 
@@ -36,9 +35,9 @@ class DeclarationBinder(FunctionBinder):
         type_word = self.word if kind in _NAMED_TYPES else self.words.count
         base = AUTO if self.texts[type_word] == "__auto_type" else base
         specifiers = self.specifiers(node, type_node, first)
-        # Asking for them all is slow.
-        is_alone = first is not None and (self.code[first.end_byte] == _SEMICOLON or node.type == "function_definition")
-        for declarator in (first,) if first and is_alone else node.children_by_field_name("declarator"):
+        # Asking for them all is slow, and most have one.
+        alone = first and (self.code.startswith(b";", first.end_byte) or node.type == "function_definition")
+        for declarator in (first,) if first and alone else node.children_by_field_name("declarator"):
             value = None
             if declarator.type == "init_declarator":
                 parts = declarator.named_children
@@ -74,7 +73,7 @@ class DeclarationBinder(FunctionBinder):
         return None
 
     def _object(self, node: Node, found: Declarator, specifiers: int, value: Node | None, type_word: int) -> None:
-        is_copy = value is not None and self.code[value.start_byte] not in b"({"
+        is_copy = value is not None and not self.code.startswith((b"(", b"{"), value.start_byte)
         if self.is_cpp and not (found.depth or found.form or is_copy or self.in_class or specifiers & EXTERN):
             self.roles[type_word] = CONSTRUCTS
         if not self.in_function or self.in_class or specifiers & EXTERN:

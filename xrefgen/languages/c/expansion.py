@@ -16,7 +16,6 @@ ATTRIBUTE_KEYWORDS = frozenset(b"__attribute__ __attribute __declspec alignas _A
 TYPEOF = frozenset(b"typeof __typeof__ __typeof".split())  # No grammar has it.
 _BUILT_IN = ATTRIBUTE_KEYWORDS | TYPEOF | {b"offsetof"}
 _OPERATORS = frozenset({b"#", b"##"})
-_PUNCTUATION = {b"(": 1, b",": 0, b")": -1}  # What each does to the depth.
 _LEFT_ALONE = Shape.PLAIN, Shape.LOOP
 _PIECE = re.compile(rb"(?=\S)(?:%b|\.?\d[\w.']*|##?|[(),]|\"\"|' '|[^\w\s(),#\"'\x80-\xff]+|.)" % WORD)
 _NAME = re.compile(rb"[A-Za-z_]\w*")
@@ -147,16 +146,15 @@ def _take_arguments(pending: list[Piece]) -> list[list[Piece]] | None:
     arguments: list[list[Piece]] = [[]]
     depth = 0
     for at in range(len(pending) - 2, -1, -1):
-        piece = pending[at]
-        if piece[0] in _PUNCTUATION:
-            depth += _PUNCTUATION[piece[0]]
-            if depth < 0:
-                del pending[at:]
-                return arguments
-            if piece[0] == b"," and not depth:
-                arguments.append([])
-                continue
-        arguments[-1].append(piece)
+        text = pending[at][0]
+        depth += (text == b"(") - (text == b")")
+        if depth < 0:
+            del pending[at:]
+            return arguments
+        if text == b"," and not depth:
+            arguments.append([])
+        else:
+            arguments[-1].append(pending[at])
     return None
 
 
@@ -167,6 +165,7 @@ def _as_row(macro: Macro) -> Macro:
 
 @lru_cache(maxsize=16)
 def _directives_of(table: bytes) -> list[Directive]:
+    """A file may include one table dozens of times."""
     return lex(table).directives
 
 

@@ -20,8 +20,6 @@ _BODIES = frozenset({"compound_statement", "try_statement"})
 _BODILESS = {"delete_method_clause": Flag.DELETED, "default_method_clause": Flag.DEFINITION}
 _HOLD_EXPRESSIONS = frozenset({"noexcept", "requires_clause", "throw_specifier", "gnu_asm_expression"})
 _OVERRIDES = re.compile(rb"\b(?:override|final)\b")
-
-
 _TRAILING_WORDS = frozenset({b"const", b"noexcept", b"override", b"final"})
 
 
@@ -166,7 +164,8 @@ class FunctionBinder(ClassBinder):
             return
         declaration.head_end = start = body.start_byte
         outer = self.enter_body(declaration.type)
-        for part in node.children[1:-1] if start > signature_end + 1 else ():
+        adjoins_signature = start <= signature_end + 1
+        for part in () if adjoins_signature else node.children[1:-1]:
             if part.type == ("field_initializer_list" if self.is_cpp else "declaration"):
                 declaration.head_end = min(declaration.head_end, part.start_byte)
                 self.visit(part)

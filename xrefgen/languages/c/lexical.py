@@ -20,16 +20,16 @@ COMMENT_OR_STRING = re.compile(
 _TOKENS = {b"/": Token.COMMENT, b'"': Token.STRING, b"'": Token.STRING}
 # What follows `#define` where the value is one number. Headers that describe hardware have millions of these.
 _CONSTANT = rb"[ \t]++[A-Za-z_][A-Za-z0-9_]*+(?:[ ]++|\t|\\\n)[-+~( \t]*+(?:\\\n[-+~( \t]*+)?\d\w*+[) \t]*+(?=\n|\Z)"
-_DEFINE = re.compile(rb"# {0,3}+define")  # With no room for a comment.
+_DEFINE = re.compile(rb"\#[ ]{0,3}+define")  # With no room for a comment.
 _DEFINED_NAME = re.compile(rb"define[ \t]++(\w++)")
 _DIRECTIVE = re.compile(
     rb"""\#[ \t]*+(?P<name>\w*+)
-    (?: (?<=[\# \t]define)(?P<constants>%b(?:\s++\#[ ]{0,3}+define%b)*+)
+    (?: (?<=[\# \t]define)(?P<constants>%b(?:\s++%b%b)*+)
     | (?:[ \t]*+(?P<header><[^>\n]*+>))?(?:[^\n\\]++|\\[ \t]*+\n|\\)*+ )"""
-    % (_CONSTANT, _CONSTANT),
+    % (_CONSTANT, _DEFINE.pattern, _CONSTANT),
     re.VERBOSE,
 )
-CONSTANTS = b"constants#"  # The name of a Directive that stands for a run of such lines.
+CONSTANTS = b"#constants"  # Names a run of such definitions, which is dealt with as one Directive.
 DEFINES = frozenset({b"define", CONSTANTS})
 INCLUDES = frozenset({b"include", b"include_next", b"import"})
 INCLUDED = re.compile(rb'[ \t]*+(?:/\*.*?\*/[ \t]*+)?(<[^>\n]*+|"[^"\n]*+)')
@@ -44,7 +44,7 @@ class Directive(Struct, gc=False):
     start: int
     rest: int  # Just past the name.
     end: int
-    lines: Sequence[int] = ()  # Where each of its CONSTANTS starts.
+    lines: Sequence[int] = ()  # For CONSTANTS, where each definition starts.
 
 
 class Lexed(NamedTuple):
@@ -76,22 +76,22 @@ def lex(text: bytes) -> Lexed:
 def _find_directives(code: bytearray, text: bytes) -> tuple[list[Directive], Table]:
     """Also gives the spans of their names, and of headers in angle brackets."""
     directives = []
-    edges: list[int] = []
+    edges: list[int] = []  # The starts and ends of spans, in turn.
     tokens = bytearray()
     end = 0
     while match := _DIRECTIVE.search(code, end):
         start, end = match.span()
         if start and code[start - 1] != ord("\n") and code[code.rfind(b"\n", 0, start) + 1 : start].strip():
-            end = match.end("name") if match["constants"] else end
+            end = match.end("name") if match.lastgroup == "constants" else end  # The next lines may be directives.
             continue
         name, rest = bytes(match["name"]), match.end("name")
         edges += start if b"/" not in text[start:rest] else rest - len(name), rest
         tokens.append(Token.DIRECTIVE)
         if match.lastgroup == "constants":
-            others = list(chain.from_iterable(map(re.Match.span, _DEFINE.finditer(code, rest, end))))
-            directives.append(Directive(CONSTANTS, start, rest, end, [start, *others[::2]]))
-            edges += others
-            tokens += bytes([Token.DIRECTIVE]) * (len(others) // 2)
+            further = list(chain.from_iterable(map(re.Match.span, _DEFINE.finditer(code, rest, end))))
+            directives.append(Directive(CONSTANTS, start, rest, end, [start, *further[::2]]))
+            edges += further
+            tokens += bytes([Token.DIRECTIVE]) * (len(further) // 2)
             continue
         directives.append(Directive(name, start, rest, end))
         header = match["header"] if name in INCLUDES else None

@@ -74,7 +74,7 @@ class Macro(NamedTuple):
     pieces: Sequence[tuple[bytes, int]] = ()  # Its body with offsets, where the file being read defines it.
 
 
-CONSTANT = Macro(None, b"0")  # Stands for any that only gives a value.
+CONSTANT = Macro(None, b"0")  # Stands for every macro whose value is one number.
 Lookup = Callable[[bytes], Macro | None]
 
 

@@ -19,8 +19,7 @@ class NeighbourBinder(FoldBinder):
     def words_in(self, start: int, end: int) -> range:
         """Between offsets in the file."""
         starts = self.words.starts.data
-        first = bisect_left(starts, start)
-        return range(first, bisect_left(starts, end, first, min(first + end - start, len(starts))))
+        return range(bisect_left(starts, start), bisect_left(starts, end))
 
     def link_loosely(self, node: Node) -> list[str]:
         """Links the use of a macro that the parser took for something else, and returns its words."""

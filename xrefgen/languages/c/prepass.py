@@ -59,12 +59,7 @@ class Prepass(Squeezed):
     def _suspects(self, directives: list[Directive]) -> Table:
         """The words that may be macros. Those that only look like one count only where no plain value may stand."""
         words, code = self.words, np.frombuffer(self.code + b"  ", np.uint8)
-        heads = (HEAD.match(self.written, each.rest) for each in directives if each.name == b"define")
-        is_known = np.frombuffer(bytearray(map(self.source.survey.__contains__, words.names)), np.uint8)
-        is_known[words.numbers_of(head[1] for head in heads if head)] = True
-        is_known &= words.name_tokens == Token.PLAIN
-        is_known[words.numbers_of(_SPECIAL)] = True
-        is_known = is_known.take(words.name_numbers)
+        is_known = self._known_names(directives).take(words.name_numbers)
         looks_like = words.by_name(map(str.isupper, words.names)) | (code.take(self.starts) == ord("_"))
         found = ((is_known | looks_like) & self.is_parsed).nonzero()[0]
         starts, lengths = self.starts.take(found), words.ends.take(found) - words.starts.take(found)
@@ -75,6 +70,16 @@ class Prepass(Squeezed):
         odd = _ODD_AFTER.take(after) | (_ODD_BEFORE.take(before) & ~qualifies)
         suspects: Table = found.compress(is_known.take(found) | (odd & (lengths > 2)))
         return suspects
+
+    def _known_names(self, directives: list[Directive]) -> Table:
+        """Whether each of the file's names is special, or may be a macro other than a number."""
+        words = self.words
+        heads = (HEAD.match(self.written, each.rest) for each in directives if each.name == b"define")
+        known = np.frombuffer(bytearray(map(self.source.survey.__contains__, words.names)), np.uint8)
+        known[words.numbers_of(head[1] for head in heads if head)] = True
+        known &= words.name_tokens == Token.PLAIN
+        known[words.numbers_of(_SPECIAL)] = True
+        return known
 
     def _obey(self, directive: Directive, done: int) -> None:
         if directive.name in INCLUDES:
@@ -194,7 +199,7 @@ class Prepass(Squeezed):
         for position, (first, last) in enumerate(extents):
             if position in selected and positions.is_name(positions.following(self.code, first)) and first < last:
                 owner = self.pieces(*extents[position - 1]) if position and extents[position - 1] in types else []
-                pointer = [(b"((", MADE), *owner, (b"*)", MADE)] if owner else [(b"(*", MADE)]
-                receiver = [*pointer, (b"0", MADE), (b")->" if owner else b").", MADE)]
+                opening = [(b"((", MADE), *owner, (b"*)", MADE)] if owner else [(b"(*", MADE)]
+                receiver = [*opening, (b"0", MADE), (b")->" if owner else b").", MADE)]
                 self.edits.append(Edit(first, first, receiver))
         return 0

@@ -11,8 +11,8 @@ _UNDEFINED = re.compile(rb"#[ \t]*undef[ \t]+(\w+)")
 _USES_NAMES = (b"case", b"if", b"return", b".", b"{", b'"')
 
 
-class _Memory(dict[bytes, Macro | None]):
-    """Most lookups are answered without a call."""
+class _Answers(dict[bytes, Macro | None]):
+    """What a lookup gave for each name that it was asked about."""
 
     def __init__(self, find: Lookup) -> None:
         self.find = find
@@ -26,7 +26,7 @@ class VisibleMacros:
     def __init__(self, survey: Survey) -> None:
         self.survey = survey
         self.defined: dict[bytes, Macro] = {}
-        self._surveyed = _Memory(surveyed_macros(survey).get)
+        self._surveyed = _Answers(surveyed_macros(survey).get)
         self._tables: set[str] = set()
 
     def lookup(self, name: bytes) -> Macro | None:

@@ -20,6 +20,7 @@ class FoldBinder(StatementBinder):
         return self.number(self.text(node))
 
     def visit_comment(self, node: Node) -> int:
+        """The file's own are gone, so this is padding, or stands for a whole body."""
         if fold := self.folds.get(node.start_byte):
             self._unfold(fold)
         return 0

@@ -47,13 +47,13 @@ def fold_code(sketch: Sketch, code: bytes, defines: Table, readers: Readers) -> 
                 folds[start - 1] = Fold([steps], list(found.span(1)))
         if not text.startswith("={", first - 1):
             for fold in _runs_in_body(text, first, after, readers.statements):
-                start, last = places[fold.bounds[0]], places[fold.bounds[-1] - 1]
+                start, end = places[fold.bounds[0]], places[fold.bounds[-1] - 1] + 1
                 is_whole = fold.bounds[0] == first + 1 and fold.bounds[-1] == after - 1
-                # Before a `;` or `,`, braces that hold no statement would be a value.
-                if is_whole and last - start >= len(b"/**") and text[after : after + 1] not in ";,":
-                    folded[start : last + 1] = _comment(last + 1 - start)
+                # A comment costs the parser least, but before `;` or `,` braces with no statement would be a value.
+                if is_whole and end - start >= len(b"/**/") and not text.startswith((";", ","), after):
+                    folded[start:end] = _comment(end - start)
                 else:
-                    folded[start : last + 1] = _padded(b"1", last - start) + b";"
+                    folded[start:end] = _padded(b"1", end - start - 1) + b";"
                 folds[start] = fold
         elif text.startswith(";", after) and (steps := readers.tables[text[first:after]]) is not None:
             # The number keeps the table's length, which decides whether a signature shows it.

@@ -20,9 +20,9 @@ class _StatementReader(ExpressionReader):
     def read(self) -> None:
         self.refuse_ambiguity()
         first = self.phrase[0]
-        if self.phrase in ("w:\0", "qw;\0"):
-            self.add(steps.LABEL if first == "w" else steps.JUMP, 0, 0, self.phrase.index("w"))
-            self.at = self.phrase.index("\0")
+        if (whole := self.phrase[:-1]) in ("w:", "qw;"):
+            self.add(steps.LABEL if first == "w" else steps.JUMP, 0, 0, whole.index("w"))
+            self.at = len(whole)
             return
         if first not in "{}deihfrjlm":
             self._clause(";", _DECLARATION)
@@ -131,6 +131,5 @@ class Readers(NamedTuple):
 
 @cache
 def readers(*, is_cpp: bool) -> Readers:
-    return Readers(
-        *(Readings(partial(each, is_cpp)) for each in (_StatementReader, ExpressionReader, _ParameterReader))
-    )
+    kinds = _StatementReader, ExpressionReader, _ParameterReader
+    return Readers(*(Readings(partial(kind, is_cpp)) for kind in kinds))
