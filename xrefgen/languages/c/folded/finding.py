@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import cast
 
 import numpy as np
@@ -31,37 +31,75 @@ _BEFORE_ITEM, _ITEM = frozenset(b"{,"), frozenset(b'w0"')
 _WIDEST_SPACES = 40
 _WIDE_CHARACTER = "\U00010000".encode()
 _CLOSING = CLOSE, 0, 0, None
+_Block = tuple[int, int]  # Its first token, and the one after its last.
 
 
 def fold_code(sketch: Sketch, code: bytes, defines: Table, readers: Readers) -> tuple[bytes, dict[int, Fold]]:
     """The parser's text, and the folds by where their nodes start. `defines` are the places of `#define` lines."""
     _mark_items_after(sketch, defines)
-    text, places = sketch.tokens.tobytes().decode(), sketch.places.data
-    folded, folds = bytearray(code), {}
-    outside = 0
-    for first, after in (*_outermost_blocks(text, sketch.tokens), (len(text), len(text))):
-        for found in _PARAMETER_LIST.finditer(text, outside, first):
-            start, end = places[found.start(1) - 1] + 1, places[found.end(1)]
-            if end - start >= len(b"int") and (steps := readers.parameters[found[1]]):
-                folded[start:end] = _padded(b"int", end - start)
-                folds[start - 1] = Fold([steps], list(found.span(1)))
-        if not text.startswith("={", first - 1):
-            for fold in _runs_in_body(text, first, after, readers.statements):
-                start, end = places[fold.bounds[0]], places[fold.bounds[-1] - 1] + 1
-                is_whole = fold.bounds[0] == first + 1 and fold.bounds[-1] == after - 1
-                # A comment costs the parser least, but before `;` or `,` braces with no statement would be a value.
-                if is_whole and end - start >= len(b"/**/") and not text.startswith((";", ","), after):
-                    folded[start:end] = _comment(end - start)
-                else:
-                    folded[start:end] = _padded(b"1", end - start - 1) + b";"
-                folds[start] = fold
-        elif text.startswith(";", after) and (steps := readers.tables[text[first:after]]) is not None:
-            # The number keeps the table's length, which decides whether a signature shows it.
-            start, end = places[first], places[after - 1] + 1
-            folded[start:end] = b"1" * (end - start)
-            folds[start] = Fold([steps], [first, after])
-        outside = after - 1
-    return bytes(folded), folds
+    folder = _Folder(sketch, code)
+    blocks = list(_outermost_blocks(folder.text, sketch.tokens))
+    tables = {block for block in blocks if folder.text.startswith("={", block[0] - 1)}
+    folder.fold_parameter_lists(blocks, readers.parameters)
+    folder.fold_bodies([block for block in blocks if block not in tables], readers.statements)
+    folder.fold_tables(sorted(tables), readers.tables)
+    return bytes(folder.folded), folder.folds
+
+
+class _Folder:
+    """Does one thing for a whole file before the next, which keeps its code in the processor's cache."""
+
+    def __init__(self, sketch: Sketch, code: bytes) -> None:
+        self.text, self.places = sketch.tokens.tobytes().decode(), sketch.places.data
+        self.folded = bytearray(code)
+        self.folds: dict[int, Fold] = {}
+
+    def fold_parameter_lists(self, blocks: list[_Block], readings: Readings) -> None:
+        """Those outside the blocks."""
+        text, places = self.text, self.places
+        gaps = ((after - 1, first) for (_, after), (first, _) in pairwise([(0, 1), *blocks, (len(text), 0)]))
+        lists = [found for gap in gaps for found in _PARAMETER_LIST.finditer(text, *gap)]
+        for found, steps in [(found, readings[found[1]]) for found in lists]:
+            first, after = found.span(1)
+            start, end = places[first - 1] + 1, places[after]
+            if steps and end - start >= len(b"int"):
+                self.folded[start:end] = _padded(b"int", end - start)
+                self.folds[start - 1] = Fold([steps], [first, after])
+
+    def fold_bodies(self, bodies: list[_Block], readings: Readings) -> None:
+        text, longer = self.text, []
+        for first, after in bodies:
+            if after - first <= len("{r;}"):
+                continue
+            is_one_statement = text.find(";", first, after) == after - len(";}")
+            if is_one_statement and (steps := readings[text[first + 1 : after - 1]]) is not None:
+                self._fold_run(Fold([steps], [first + 1, after - 1]), first, after)
+            else:
+                longer.append((first, after))
+        cut = [_PHRASE.findall(text, *body) for body in longer]
+        read = [list(map(readings.__getitem__, phrases)) for phrases in cut]
+        for (first, after), phrases, their_steps in zip(longer, cut, read, strict=True):
+            for fold in _Body(phrases, their_steps, first).folds():
+                self._fold_run(fold, first, after)
+
+    def _fold_run(self, fold: Fold, first: int, after: int) -> None:
+        """`first` and `after` are the extent of the body that it is in."""
+        start, end = self.places[fold.bounds[0]], self.places[fold.bounds[-1] - 1] + 1
+        is_whole = fold.bounds[0] == first + 1 and fold.bounds[-1] == after - 1
+        # A comment costs the parser least, but before `;` or `,` braces with no statement would be a value.
+        if is_whole and end - start >= len(b"/**/") and not self.text.startswith((";", ","), after):
+            self.folded[start:end] = _comment(end - start)
+        else:
+            self.folded[start:end] = _padded(b"1", end - start - 1) + b";"
+        self.folds[start] = fold
+
+    def fold_tables(self, tables: list[_Block], readings: Readings) -> None:
+        for first, after in tables:
+            if self.text.startswith(";", after) and (steps := readings[self.text[first:after]]) is not None:
+                # The number keeps the table's length, which decides whether a signature shows it.
+                start, end = self.places[first], self.places[after - 1] + 1
+                self.folded[start:end] = b"1" * (end - start)
+                self.folds[start] = Fold([steps], [first, after])
 
 
 def _mark_items_after(sketch: Sketch, defines: Table) -> None:
@@ -82,7 +120,7 @@ def _comment(width: int) -> bytes:
     return b"/*%b*/" % (_WIDE_CHARACTER * (width // 4 - 1)).ljust(width - 4)
 
 
-def _outermost_blocks(text: str, tokens: Table) -> Iterator[tuple[int, int]]:
+def _outermost_blocks(text: str, tokens: Table) -> Iterator[_Block]:
     """The extents of functions' bodies, and of tables outside them."""
     nesting = (tokens == ord("{")).view(np.uint8) - (tokens == ord("}")).view(np.uint8)
     depths = nesting.cumsum(dtype=np.uint8).tobytes()
@@ -95,21 +133,12 @@ def _outermost_blocks(text: str, tokens: Table) -> Iterator[tuple[int, int]]:
         yield first, after
 
 
-def _runs_in_body(text: str, first: int, after: int, statements: Readings) -> list[Fold]:
-    if after - first <= len("{r;}"):
-        return []
-    is_one_statement = text.find(";", first, after) == after - len(";}")
-    if is_one_statement and (steps := statements[text[first + 1 : after - 1]]) is not None:
-        return [Fold([steps], [first + 1, after - 1])]
-    return _Body(_PHRASE.findall(text, first, after), first, statements).folds()
-
-
 class _Body:
     """A statement is folded whole or not at all. If not, the runs of statements in its blocks still can be."""
 
-    def __init__(self, phrases: list[str], first: int, statements: Readings) -> None:
+    def __init__(self, phrases: list[str], steps: list[Steps | None], first: int) -> None:
         self.phrases = phrases  # The last is empty.
-        self.steps = list(map(statements.__getitem__, phrases))
+        self.steps = steps
         self.bounds = list(accumulate(map(len, phrases), initial=first))
         self.unread = -1  # The last phrase so far that the parser must see.
         self.runs: list[tuple[int, int]] = []
