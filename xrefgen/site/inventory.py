@@ -1,6 +1,9 @@
 """`objects.inv`, through which Sphinx and mkdocstrings link to the symbols from other sites."""
 
 import zlib
+from collections.abc import Iterator
+from functools import lru_cache, partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -12,15 +15,17 @@ from xrefgen.cache.version import code_stamp
 from xrefgen.errors import XrefgenError
 from xrefgen.hashing import stamp
 from xrefgen.index.reader import Index
-from xrefgen.index.records import unpack_symbols
+from xrefgen.index.records import Symbol, unpack_symbols
 from xrefgen.model import CLASSES, FUNCTIONS, KIND_NAMES, Flag, Kind, Table
-from xrefgen.pages.addresses import symbol_address
+from xrefgen.pages.addresses import slugs, symbol_addresses
 from xrefgen.pages.columns import firsts, stable_order
+from xrefgen.pages.pool import Pool, prefixes, sizes_of
 from xrefgen.site.urls import Urls
 
 NAME = "objects.inv"
 _VERSION_LINE = b"# Sphinx inventory version 2\n"
 _LEVEL = 3  # At levels 1 and 2, isal does not always give the same bytes for the same input.
+_LINES_AT_ONCE = 2_000
 
 _VALUES = (Kind.FIELD, Kind.VARIABLE, Kind.CONSTANT)
 _C_ROLES = {
@@ -57,11 +62,10 @@ def inventory_lines(index: Index, cache: Cache, urls: Urls) -> bytes:
     jobs = []
     for number, chosen in zip((places[starts] >> 32).tolist(), np.split(places.astype("i4"), starts[1:]), strict=False):
         file, numbers = index.files[number], chosen.tobytes()
-        argument = (index.store, file.symbols, numbers, file.language, urls)
-        jobs.append(
-            Job(file.path, stamp(version, file.symbols.checksum, numbers, file.language), argument, len(numbers))
-        )
-    return b"".join(index.store.get_all([refs[0] for refs in cache.run("Inventory", _file_lines, jobs)]))
+        job_stamp = stamp(version, file.symbols.checksum, numbers, file.language)
+        jobs.append(Job(file.path, job_stamp, (file.symbols, numbers, file.language), len(chosen)))
+    blobs = cache.run_jointly("Inventory", partial(_lines, index.store, urls), jobs, _LINES_AT_ONCE)
+    return b"".join(index.store.get_all([refs[0] for refs in blobs]))
 
 
 def _is_unique(hashes: Table) -> Table:
@@ -72,21 +76,39 @@ def _is_unique(hashes: Table) -> Table:
     return is_unique
 
 
-def _file_lines(argument: tuple[Store, Ref, bytes, str, Urls]) -> list[bytes]:
-    store, ref, numbers, language, urls = argument
+def _lines(store: Store, urls: Urls, files: list[tuple[Ref, bytes, str]]) -> Iterator[list[bytes]]:
+    """Each file is its symbols, the numbers of the chosen ones, and its language."""
+    chosen = [_pick(unpack_symbols(store.get(ref)), numbers) for ref, numbers, _ in files]
+    before, after = urls.of("PAGE.html").rsplit("PAGE", 1)
+    pages = iter(_page_stems(list(chain.from_iterable(chosen))))
+    for symbols, (_, _, language) in zip(chosen, files, strict=True):
+        objects = _objects(language)
+        lines = [
+            f"{' '.join(symbol.qualified_name.split())} {objects[symbol.kind]} 1 {before}{page}{after} -\n"
+            for symbol, page in zip(symbols, pages, strict=False)
+        ]
+        text = "".join(lines)
+        yield [(text.replace("::", ".") if language == "c" else text).encode()]
+
+
+def _pick(symbols: list[Symbol], numbers: bytes) -> list[Symbol]:
+    return [symbols[number] for number in memoryview(numbers).cast("i")]
+
+
+def _page_stems(symbols: list[Symbol]) -> list[str]:
+    pool, keys = Pool(), np.array([symbol.key for symbol in symbols], np.uint64)
+    addresses = symbol_addresses(pool, pool.each(slugs([symbol.name for symbol in symbols])), keys)
+    return pool.short_strings(prefixes(addresses, sizes_of(addresses) - len(".html")))
+
+
+@lru_cache
+def _objects(language: str) -> list[str]:
+    """The domain and role of each kind."""
     domain, roles = _DOMAINS.get(language, (language, {}))
     objects = [f"{domain}:{roles.get(kind, name.replace(' ', '-'))}" for kind, name in enumerate(KIND_NAMES)]
     if domain == "cpp":
         objects[Kind.MACRO] = "c:macro"
-    before, after = urls.of("PAGE.html").rsplit("PAGE", 1)
-    symbols = unpack_symbols(store.get(ref))
-    lines = [
-        f"{' '.join(symbol.qualified_name.split())} {objects[symbol.kind]} 1 "
-        f"{before}{symbol_address(symbol.name, symbol.key)[:-5]}{after} -\n"
-        for symbol in map(symbols.__getitem__, memoryview(numbers).cast("i"))
-    ]
-    text = "".join(lines)
-    return [(text.replace("::", ".") if domain == "c" else text).encode()]
+    return objects
 
 
 def inventory(lines: bytes, project: str, version: str) -> bytes:
