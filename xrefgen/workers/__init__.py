@@ -2,7 +2,6 @@
 
 import os
 import threading
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from typing import Any
@@ -43,7 +42,7 @@ class Workers:
             from xrefgen.workers.cluster import Cluster
 
             self._executor = Cluster(settings.scheduler, settings.root)
-        self.reached: dict[str, threading.Event] = defaultdict(threading.Event)  # By the label of a stage.
+        self._reached: dict[str, threading.Event] = {}
         self._turn = threading.Lock()
 
     @property
@@ -54,12 +53,16 @@ class Workers:
         """Workers otherwise start when they are needed, which is slower once this process has a second thread."""
         self._executor.start()
 
+    def reached(self, label: str) -> threading.Event:
+        """Is set when a `map` with this label begins, also if it has no tasks."""
+        return self._reached.setdefault(label, threading.Event())
+
     def map(self, label: str, function: Function, tasks: Sequence[Task], *, here: bool = False) -> list[Any]:
         """`function` of each task's argument, in order. Neighbouring tasks go to the same worker.
 
         A cluster's workers see only the sources and the cache, so work on any other folder must run `here`.
         """
-        self.reached[label].set()
+        self.reached(label).set()
         if not tasks:
             return []
         results: list[Any] = [None] * len(tasks)
