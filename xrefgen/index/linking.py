@@ -54,10 +54,8 @@ def link_file(request: tuple[ProgramHandle, int, Parsed]) -> list[bytes]:
     words, spelled = unpack_words(packed_words), np.frombuffer(keys, np.uint64)
     line_ends = (np.frombuffer(text, np.uint8) == ord("\n")).nonzero()[0]
     with open_resolver(program, file) as resolver, resolver.program.linking(file) as unit:
-        declared = FileSymbols(resolver, unit, words, np.frombuffer(reachable, ROW), line_ends)
-        declared.add_tabulated(spelled)
-        table = declared.table()
-        linker = _Linker(resolver, unit, declared, table)
+        declared = FileSymbols(resolver, unit, words, spelled, np.frombuffer(reachable, ROW), line_ends)
+        linker = _Linker(resolver, unit, declared)
         occurrences = linker.occurrences(line_ends)
         fault = resolver.fault
         resolver.end_file()
@@ -67,7 +65,7 @@ def link_file(request: tuple[ProgramHandle, int, Parsed]) -> list[bytes]:
         pack_links(Links(occurrences, words.names, spelled, files)),
         msgspec.msgpack.encode(declared.symbols),
         count_uses(occurrences, spelled).tobytes(),
-        table.tobytes(),
+        declared.table.tobytes(),
         declared.packed_relations(),
         msgspec.msgpack.encode(linker.candidates),
         *([fault.encode()] if fault else []),
@@ -93,18 +91,19 @@ def count_uses(occurrences: Table, spelled: Table) -> Table:
 
 
 class _Linker:
-    def __init__(self, resolver: Resolver, unit: Unit, declared: FileSymbols, table: Table) -> None:
+    def __init__(self, resolver: Resolver, unit: Unit, declared: FileSymbols) -> None:
         self.resolver, self.unit, self.declared = resolver, unit, declared
         self.candidates: dict[int, bytes] = {}
-        self.own = self._own_outcomes(table[: len(declared.numbers)])
+        self.own = self._own_outcomes()
 
-    def _own_outcomes(self, symbols: Table) -> Table:
+    def _own_outcomes(self) -> Table:
         """What a use of each of the file's declarations links to."""
         declared = self.declared
         own = np.empty(len(self.unit.declarations), _OUTCOME)
         own["link"], own["target"] = Link.LOCAL, declared.declaring_rows
         own["kind"] = np.frombuffer(bytes(map(attrgetter("kind"), self.unit.declarations)), np.uint8)
         own[declared.declaring_rows < 0] = Link.OUTSIDE, NO_KIND, 0
+        symbols = declared.table[: len(declared.numbers)]
         has_page = symbols["flags"] & Flag.LOCAL == 0
         numbers = declared.numbers[has_page]
         own["link"][numbers] = Link.SYMBOL

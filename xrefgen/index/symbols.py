@@ -29,7 +29,9 @@ _pack_declared, _pack_relation = row_format(DECLARED).pack, row_format(RELATION)
 
 
 class FileSymbols:
-    def __init__(self, resolver: Resolver, unit: Unit, words: FileWords, reachable: Table, line_ends: Table) -> None:
+    def __init__(
+        self, resolver: Resolver, unit: Unit, words: FileWords, spelled: Table, reachable: Table, line_ends: Table
+    ) -> None:
         """`reachable` are the file's rows for lookup, which have the keys of most declarations."""
         self.resolver, self.unit, self.words, self.rows = resolver, unit, words, words.rows()
         self.reachable, self.line_ends = reachable, line_ends
@@ -38,22 +40,25 @@ class FileSymbols:
         self.table_rows: dict[int, list[Symbol]] = {}  # What other files declare from this one's words, by row.
         self.declaring_rows = self._declaring_rows()
         is_symbol, involved = self._sort()
-        self.numbers = np.frombuffer(is_symbol, np.bool_).nonzero()[0]  # The declaration behind each first symbol.
+        # The declaration behind each of the first symbols.
+        self.numbers = np.frombuffer(is_symbol, np.bool_).nonzero()[0]
         # The reverse, or -1. One more at the end serves the declaration -1.
         self.positions = np.full(len(is_symbol) + 1, -1, np.int32)
         self.positions[self.numbers] = np.arange(len(self.numbers))
         self.symbols = self._as_written(is_symbol)
         self._complete(involved)
+        self._add_tabulated(spelled)
+        self.table = self._table()
 
-    def table(self) -> Table:
+    def packed_relations(self) -> bytes:
+        return b"".join(starmap(_pack_relation, self.relations))
+
+    def _table(self) -> Table:
         rows = [
             _pack_declared(each.key, name or name_key(each.name), each.owner, each.line, each.flags, each.kind)
             for each, name in zip_longest(self.symbols, self._known("name"))
         ]
         return np.frombuffer(b"".join(rows), DECLARED)
-
-    def packed_relations(self) -> bytes:
-        return b"".join(starmap(_pack_relation, self.relations))
 
     def _declaring_rows(self) -> Table:
         """By declaration, or -1. Where several words declare one thing, the first definition is its place."""
@@ -93,8 +98,10 @@ class FileSymbols:
         return known
 
     def _as_written(self, is_symbol: bytearray) -> list[Symbol]:
+        """The symbols as their syntax has them, which `_complete` corrects for a few."""
         unit, rows = self.unit, self.declaring_rows[self.numbers]
         declarations = list(compress(unit.declarations, is_symbol))
+        # Where the file does not spell a name, the declaration's start stands for it.
         offsets = np.append(self.rows["start"], 0)[rows]
         for position in (rows < 0).nonzero()[0].tolist():
             offsets[position] = declarations[position].start
@@ -129,7 +136,7 @@ class FileSymbols:
             if positions[number] >= 0:
                 self.symbols[positions[number]].doc = doc
 
-    def add_tabulated(self, spelled: Table) -> None:
+    def _add_tabulated(self, spelled: Table) -> None:
         for row, entity in self._tabulated(spelled):
             start, end = self.rows[row].tolist()[:2]
             unit, declaration = self.resolver.source(entity)
