@@ -61,15 +61,22 @@ def link_file(request: tuple[ProgramHandle, int, Parsed]) -> list[bytes]:
         resolver.end_file()
     imports = zip(unpack_summary(summary).imports, resolver.program.graph.targets[file], strict=True)
     files = [FileLink(paths[0], each.start, each.end) for each, paths in imports if len(paths) == 1]
+    uses = count_uses(occurrences, spelled)
     return [
         pack_links(Links(occurrences, words.names, spelled, files)),
-        msgspec.msgpack.encode(declared.symbols),
-        count_uses(occurrences, spelled).tobytes(),
+        msgspec.msgpack.encode(declared.columns),
+        uses.tobytes(),
         declared.table.tobytes(),
         declared.packed_relations(),
-        msgspec.msgpack.encode(linker.candidates),
+        pack_candidates(uses, linker.candidates),
         *([fault.encode()] if fault else []),
     ]
+
+
+def pack_candidates(uses: Table, candidates: dict[int, bytes]) -> bytes:
+    """Only the sets that a use still links to. A word of an X-macro table may have become a definition since."""
+    possible = uses["target"][uses["link"] == Link.POSSIBLE].tolist()
+    return msgspec.msgpack.encode({key: candidates[key] for key in sorted(possible)})
 
 
 def count_uses(occurrences: Table, spelled: Table) -> Table:

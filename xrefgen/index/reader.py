@@ -9,7 +9,17 @@ import numpy as np
 from msgspec import Struct
 
 from xrefgen.cache.store import Ref, Store
-from xrefgen.index.records import CANDIDATE, RELATION, USE, Links, Symbol, unpack_links, unpack_symbols
+from xrefgen.index.records import (
+    CANDIDATE,
+    RELATION,
+    USE,
+    Links,
+    Symbol,
+    SymbolColumns,
+    unpack_links,
+    unpack_symbol_columns,
+    unpack_symbols,
+)
 from xrefgen.model import SPAN, Table
 from xrefgen.sources.discovery import Skipped
 
@@ -79,6 +89,9 @@ class Index:
 
     def symbols(self, file: int) -> list[Symbol]:
         return unpack_symbols(self.store.get(self.files[file].symbols))
+
+    def symbol_columns(self, file: int) -> SymbolColumns:
+        return unpack_symbol_columns(self.store.get(self.files[file].symbols))
 
     def uses(self, file: int) -> Table:
         return self._table(self.files[file].uses, USE)

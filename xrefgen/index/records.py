@@ -1,11 +1,13 @@
 """What the index says of each file. Nothing here holds a file number, so it stays valid as other files come and go."""
 
+from itertools import repeat, starmap
 from operator import attrgetter
 
 import msgspec
 import numpy as np
 from msgspec import Struct
 
+from xrefgen.index.packing import row_format
 from xrefgen.model import Table
 
 NO_KIND = 255
@@ -44,7 +46,7 @@ class Relation:
     OVERRIDES = 1  # The source overrides the target: the nearest along each line of bases.
 
 
-class Symbol(Struct, array_like=True, gc=False):
+class Symbol(Struct, gc=False):
     """One place that declares a symbol. With Flag.LOCAL it is a parameter that other files name, with no page."""
 
     key: int  # `text_key(id)`
@@ -67,24 +69,46 @@ SYMBOL_ROW = np.dtype(
     [
         ("key", "u8"),
         ("owner", "u8"),
-        ("offset", "i8"),
-        ("start", "i8"),
-        ("end", "i8"),
-        ("head_end", "i8"),
         ("line", "i4"),
+        ("offset", "i4"),
+        ("start", "i4"),
+        ("end", "i4"),
+        ("head_end", "i4"),
         ("flags", "u4"),
         ("kind", "u1"),
     ]
 )
+_NUMBERS = SYMBOL_ROW.names or ()
+pack_symbol_row = row_format(SYMBOL_ROW).pack
 
 
-class SymbolColumns(Struct):
-    """A file's symbols, for those who handle them all at once."""
+class SymbolColumns(Struct, array_like=True):
+    """A file's symbols as they are stored, for those who handle them all at once."""
 
-    rows: Table
+    packed_rows: bytes
     names: list[str]
     qualified_names: list[str]
-    docs: list[str]
+    docs: dict[int, str]
+
+    @property
+    def rows(self) -> Table:
+        return np.frombuffer(self.packed_rows, SYMBOL_ROW)
+
+
+class IdentifiedColumns(SymbolColumns):
+    ids: list[str]  # Last, so that pages need not decode them.
+
+    def extend(self, symbols: list[Symbol]) -> None:
+        self.docs |= {number: symbol.doc for number, symbol in enumerate(symbols, len(self.ids)) if symbol.doc}
+        self.packed_rows += b"".join(starmap(pack_symbol_row, map(attrgetter(*_NUMBERS), symbols)))
+        self.names += [symbol.name for symbol in symbols]
+        self.qualified_names += [symbol.qualified_name for symbol in symbols]
+        self.ids += [symbol.id for symbol in symbols]
+
+    def symbols(self) -> list[Symbol]:
+        key, owner, *places, flags, kind = (self.rows[name].tolist() for name in _NUMBERS)
+        docs = map(self.docs.get, range(len(key)), repeat(""))
+        return list(map(Symbol, key, self.ids, self.names, self.qualified_names, kind, flags, owner, *places, docs))
 
 
 class FileLink(Struct, array_like=True, gc=False):
@@ -110,15 +134,12 @@ class _PackedLinks(Struct, array_like=True):
 
 
 _LINKS = msgspec.msgpack.Decoder(_PackedLinks)
-unpack_symbols = msgspec.msgpack.Decoder(list[Symbol]).decode
+unpack_symbol_columns = msgspec.msgpack.Decoder(SymbolColumns).decode
+unpack_identified = msgspec.msgpack.Decoder(IdentifiedColumns).decode
 
 
-def unpack_symbol_columns(blob: bytes) -> SymbolColumns:
-    symbols = unpack_symbols(blob)
-    rows = np.empty(len(symbols), SYMBOL_ROW)
-    for name in SYMBOL_ROW.names or ():
-        rows[name] = np.fromiter(map(attrgetter(name), symbols), SYMBOL_ROW[name], len(symbols))
-    return SymbolColumns(rows, *(list(map(attrgetter(name), symbols)) for name in ("name", "qualified_name", "doc")))
+def unpack_symbols(blob: bytes) -> list[Symbol]:
+    return unpack_identified(blob).symbols()
 
 
 def pack_links(links: Links) -> bytes:

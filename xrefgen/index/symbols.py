@@ -4,15 +4,15 @@ A tree may have millions of fields and macros, so only the declarations that nee
 """
 
 from collections.abc import Iterator
-from itertools import chain, compress, starmap, zip_longest
+from itertools import chain, compress, starmap
 from operator import attrgetter
 from posixpath import basename
 
 import numpy as np
 
-from xrefgen.hashing import name_key, text_key
+from xrefgen.hashing import name_keys, text_key, text_keys
 from xrefgen.index.packing import row_format
-from xrefgen.index.records import DECLARED, RELATION, Symbol
+from xrefgen.index.records import DECLARED, RELATION, IdentifiedColumns, Symbol, pack_symbol_row
 from xrefgen.index.resolver import hierarchy, identity
 from xrefgen.index.resolver.core import Resolver
 from xrefgen.index.resolver.values import Entity, Unit
@@ -25,7 +25,7 @@ _OVERRIDING = frozenset({Kind.METHOD, Kind.PROPERTY, Kind.DESTRUCTOR})
 _INVOLVED_KINDS = _NO_SYMBOL | CLASSES | {Kind.FUNCTION}
 _INVOLVED_FLAGS = Flag.ASSIGNED | Flag.TABULATED
 _NO_ROW = np.iinfo(np.int64).max  # Its lower half is -1.
-_pack_declared, _pack_relation = row_format(DECLARED).pack, row_format(RELATION).pack
+_pack_relation = row_format(RELATION).pack
 
 
 class FileSymbols:
@@ -45,20 +45,23 @@ class FileSymbols:
         # The reverse, or -1. One more at the end serves the declaration -1.
         self.positions = np.full(len(is_symbol) + 1, -1, np.int32)
         self.positions[self.numbers] = np.arange(len(self.numbers))
-        self.symbols = self._as_written(is_symbol)
+        self.columns = self._as_written(is_symbol)
         self._complete(involved)
-        self._add_tabulated(spelled)
+        self.columns.extend(list(self._tabulated_symbols(spelled)))
         self.table = self._table()
 
     def packed_relations(self) -> bytes:
         return b"".join(starmap(_pack_relation, self.relations))
 
     def _table(self) -> Table:
-        rows = [
-            _pack_declared(each.key, name or name_key(each.name), each.owner, each.line, each.flags, each.kind)
-            for each, name in zip_longest(self.symbols, self._known("name"))
-        ]
-        return np.frombuffer(b"".join(rows), DECLARED)
+        rows, names = self.columns.rows, self.columns.names
+        table = np.zeros(len(rows), DECLARED)
+        for column in ("key", "owner", "line", "flags", "kind"):
+            table[column] = rows[column]
+        table["name"][: len(self.numbers)] = self._known("name")
+        unknown = (table["name"] == 0).nonzero()[0]
+        table["name"][unknown] = name_keys([names[position] for position in unknown.tolist()])
+        return table
 
     def _declaring_rows(self) -> Table:
         """By declaration, or -1. Where several words declare one thing, the first definition is its place."""
@@ -90,14 +93,13 @@ class FileSymbols:
                     involved.append(number)
         return is_symbol, involved
 
-    def _known(self, column: str) -> list[int]:
+    def _known(self, column: str) -> Table:
         """For each of the first symbols, or 0 where it has no row for lookup."""
         values = np.zeros(len(self.unit.declarations), np.uint64)
         values[self.reachable["number"]] = self.reachable[column]
-        known: list[int] = values[self.numbers].tolist()
-        return known
+        return values.take(self.numbers)
 
-    def _as_written(self, is_symbol: bytearray) -> list[Symbol]:
+    def _as_written(self, is_symbol: bytearray) -> IdentifiedColumns:
         """The symbols as their syntax has them, which `_complete` corrects for a few."""
         unit, rows = self.unit, self.declaring_rows[self.numbers]
         declarations = list(compress(unit.declarations, is_symbol))
@@ -108,43 +110,43 @@ class FileSymbols:
         lines = self.line_ends.searchsorted(offsets) + 1
         parents = dict.fromkeys(map(attrgetter("parent"), declarations))
         prefixes = {parent: identity.prefix_of(self.resolver, unit, (parent, 0, "")) for parent in parents}
-        columns = declarations, compress(unit.ids, is_symbol), self._known("key"), lines.tolist(), offsets.tolist()
-        symbols = []
-        for each, symbol_id, key, line, offset in zip(*columns, strict=True):
-            prefix, owner = prefixes[each.parent]
-            key, name, end = key or text_key(symbol_id), each.name, each.end
-            symbols.append(
-                Symbol(
-                    key, symbol_id, name, prefix + name, each.kind, each.flags, owner,
-                    line, offset, each.start, end, each.head_end or end, "",
-                )
-            )  # fmt: skip
-        return symbols
+        ids = list(compress(unit.ids, is_symbol))
+        columns = declarations, ids, self._known("key").tolist(), lines.tolist(), offsets.tolist()
+        packed = [
+            pack_symbol_row(
+                key or text_key(symbol_id), prefixes[each.parent][1], line,
+                offset, each.start, each.end, each.head_end or each.end, each.flags, each.kind,
+            )
+            for each, symbol_id, key, line, offset in zip(*columns, strict=True)
+        ]  # fmt: skip
+        names, positions = [each.name for each in declarations], self.positions.data
+        qualified_names = [prefixes[each.parent][0] + each.name for each in declarations]
+        docs = {positions[number]: doc for number, doc in self.words.docs.items() if doc and positions[number] >= 0}
+        return IdentifiedColumns(b"".join(packed), names, qualified_names, docs, ids)
 
     def _complete(self, involved: list[int]) -> None:
-        positions = self.positions.data
-        for number in involved:
-            symbol = self.symbols[positions[number]]
-            symbol_id, symbol.qualified_name, symbol.owner, symbol.kind = identity.describe(
-                self.resolver, self.unit, number
-            )
-            if symbol_id != symbol.id:
-                symbol.id, symbol.key = symbol_id, text_key(symbol_id)
-            if symbol.flags & Flag.TABULATED:
-                symbol.flags &= ~Flag.DEFINITION
-        for number, doc in self.words.docs.items():
-            if positions[number] >= 0:
-                self.symbols[positions[number]].doc = doc
+        if not involved:
+            return
+        columns, rows, positions = self.columns, self.columns.rows.copy(), self.positions[involved]
+        ids, names, owners, kinds = zip(
+            *[identity.describe(self.resolver, self.unit, each) for each in involved], strict=True
+        )
+        for position, symbol_id, name in zip(positions.tolist(), ids, names, strict=True):
+            columns.ids[position], columns.qualified_names[position] = symbol_id, name
+        rows["key"][positions], rows["owner"][positions] = text_keys(list(ids)), np.array(owners, np.uint64)
+        rows["kind"][positions] = kinds
+        rows["flags"][rows["flags"] & Flag.TABULATED != 0] &= ~np.uint32(Flag.DEFINITION)
+        columns.packed_rows = rows.tobytes()
 
-    def _add_tabulated(self, spelled: Table) -> None:
+    def _tabulated_symbols(self, spelled: Table) -> Iterator[Symbol]:
         for row, entity in self._tabulated(spelled):
             start, end = self.rows[row].tolist()[:2]
             unit, declaration = self.resolver.source(entity)
             symbol_id, qualified, owner, kind = identity.describe(self.resolver, unit, entity.number)
             described = text_key(symbol_id), symbol_id, declaration.name, qualified, kind, declaration.flags, owner
             symbol = Symbol(*described, int(self.line_ends.searchsorted(start)) + 1, start, start, end, end, "")
-            self.symbols.append(symbol)
             self.table_rows.setdefault(row, []).append(symbol)
+            yield symbol
 
     def _tabulated(self, spelled: Table) -> Iterator[tuple[int, Entity]]:
         """What other files declare from this one's words, by including it as an X-macro table."""

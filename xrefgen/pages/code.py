@@ -136,10 +136,10 @@ class _Linker:
 
     def _page_addresses(self, words: Table, symbols: Table) -> Table:
         pool, local = self.pool, symbols["local"]
-        names, symbols_of = self.names.take(words["name"]).tolist(), cache(self.index.symbols)
+        names, symbols_of = self.names.take(words["name"]).tolist(), cache(self.index.symbol_columns)
         name_keys = self.sheaf.name_keys.take(words["name"])
         for at in ((name_keys != symbols["name"]) & ~local).nonzero()[0].tolist():
-            names[at] = symbols_of(int(symbols["file"][at]))[symbols["number"][at]].name
+            names[at] = symbols_of(int(symbols["file"][at])).names[symbols["number"][at]]
         hints = pool.each(slugs(names))
         addresses = symbol_addresses(pool, hints, symbols["key"])
         addresses[local] = name_addresses(pool, hints[local], pool.hexadecimals(name_keys[local], NAME_HASH_DIGITS))

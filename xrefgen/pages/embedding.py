@@ -20,7 +20,7 @@ def embed_source(context: Context, key: int) -> str:
     site = index.main_sites([key])[0]
     sheaf = Sheaf(index, [site["file"]])
     symbol = sheaf.symbols[site["number"]]
-    first, last = sheaf.lines.of(np.array([symbol.start, max(symbol.start, symbol.end - 1)])).tolist()
+    first, last = sheaf.lines.of(np.array([symbol["start"], max(symbol["start"], symbol["end"] - 1)])).tolist()
     html = linked_code(sheaf, context.usage, own_page=False).between(first, last)
     return inert(expand(code_block(html, first + 1, anchors=False), ""))
 

@@ -101,13 +101,13 @@ def _reasons(files: list[tuple[str, str]]) -> str:
 
 def _ranking(context: Context, counts: Table, most: int, heading: str) -> str:
     """The symbols with the highest counts."""
-    rows, symbols_of = [], cache(context.index.symbols)
+    rows, symbols_of = [], cache(context.index.symbol_columns)
     for top in (-counts.astype(np.int64)).argsort(kind="stable")[:most].tolist():
         if counts[top]:
             site = context.usage.symbols[top]
-            symbol = symbols_of(int(site["file"]))[site["number"]]
-            name = link(symbol_address(symbol.name, symbol.key), symbol.qualified_name)
-            rows.append(f"<tr><td>{name}</td><td>{KIND_NAMES[symbol.kind]}</td><td>{counts[top]:,}</td></tr>")
+            symbols, number = symbols_of(int(site["file"])), site["number"]
+            name = link(symbol_address(symbols.names[number], int(site["key"])), symbols.qualified_names[number])
+            rows.append(f"<tr><td>{name}</td><td>{KIND_NAMES[site['kind']]}</td><td>{counts[top]:,}</td></tr>")
     return table("xr-ranking", ["Symbol", "Kind", heading], rows)
 
 

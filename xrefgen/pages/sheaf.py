@@ -35,19 +35,20 @@ class SymbolSheaf:
         self.first_bytes = edges_of([len(text) + len(_BETWEEN) for text in self.texts])
 
         declared = list(map(unpack_symbol_columns, index.store.get_all([file.symbols for file in self.files])))
-        self.first_symbols = edges_of([len(each.rows) for each in declared])
+        self.first_symbols = edges_of([len(each.names) for each in declared])
         self.file_of_symbol = owners_of(self.first_symbols)
-        self.symbols = np.frombuffer(bytearray().join([each.rows.data for each in declared]), SYMBOL_ROW)
+        self.symbols = np.frombuffer(bytearray().join([each.packed_rows for each in declared]), SYMBOL_ROW)
         for column in ("offset", "start", "end", "head_end"):
             self.symbols[column] += self.first_bytes.take(self.file_of_symbol)
         self.keys = self.symbols["key"].copy()
-        self.symbol_names = objects([name for each in declared for name in each.names])
-        self.qualified_names = objects([name for each in declared for name in each.qualified_names])
-        self.docs = list(chain.from_iterable(each.docs for each in declared))
+        self.symbol_names = objects(list(chain.from_iterable(each.names for each in declared)))
+        self.qualified_names = objects(list(chain.from_iterable(each.qualified_names for each in declared)))
+        numbered = zip(self.first_symbols.tolist(), declared, strict=False)
+        self.docs = {first + number: doc for first, each in numbered for number, doc in each.docs.items()}
 
     def heads(self, symbols: Table, most_bytes: int) -> tuple[Table, Table, Table]:
         """The start and end of the signature of each of these rows, and whether it is cut short."""
-        starts = symbols["start"].copy()
+        starts = symbols["start"].astype(np.intp)
         sizes = (symbols["head_end"] - starts) * ~IS_CONTAINER.take(symbols["kind"])
         ends, text = starts + sizes.clip(0, most_bytes), np.frombuffer(self.text, np.uint8)
         while (within_character := text.take(ends) & 0xC0 == 0x80).any():

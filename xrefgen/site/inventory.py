@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Iterator
 from functools import lru_cache, partial
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -15,11 +14,11 @@ from xrefgen.cache.version import code_stamp
 from xrefgen.errors import XrefgenError
 from xrefgen.hashing import stamp
 from xrefgen.index.reader import Index
-from xrefgen.index.records import Symbol, unpack_symbols
+from xrefgen.index.records import unpack_symbol_columns
 from xrefgen.model import CLASSES, FUNCTIONS, KIND_NAMES, Flag, Kind, Table
 from xrefgen.pages.addresses import slugs, symbol_addresses
-from xrefgen.pages.columns import firsts, stable_order
-from xrefgen.pages.pool import Pool, prefixes, sizes_of
+from xrefgen.pages.columns import edges_of, firsts, stable_order
+from xrefgen.pages.pool import Pool, across, prefixes, sizes_of
 from xrefgen.site.urls import Urls
 
 NAME = "objects.inv"
@@ -78,27 +77,22 @@ def _is_unique(hashes: Table) -> Table:
 
 def _lines(store: Store, urls: Urls, files: list[tuple[Ref, bytes, str]]) -> Iterator[list[bytes]]:
     """Each file is its symbols, the numbers of the chosen ones, and its language."""
-    chosen = [_pick(unpack_symbols(store.get(ref)), numbers) for ref, numbers, _ in files]
-    before, after = urls.of("PAGE.html").rsplit("PAGE", 1)
-    pages = iter(_page_stems(list(chain.from_iterable(chosen))))
-    for symbols, (_, _, language) in zip(chosen, files, strict=True):
-        objects = _objects(language)
-        lines = [
-            f"{' '.join(symbol.qualified_name.split())} {objects[symbol.kind]} 1 {before}{page}{after} -\n"
-            for symbol, page in zip(symbols, pages, strict=False)
-        ]
-        text = "".join(lines)
-        yield [(text.replace("::", ".") if language == "c" else text).encode()]
-
-
-def _pick(symbols: list[Symbol], numbers: bytes) -> list[Symbol]:
-    return [symbols[number] for number in memoryview(numbers).cast("i")]
-
-
-def _page_stems(symbols: list[Symbol]) -> list[str]:
-    pool, keys = Pool(), np.array([symbol.key for symbol in symbols], np.uint64)
-    addresses = symbol_addresses(pool, pool.each(slugs([symbol.name for symbol in symbols])), keys)
-    return pool.short_strings(prefixes(addresses, sizes_of(addresses) - len(".html")))
+    keys: list[Table] = []
+    names: list[str] = []
+    heads: list[str] = []
+    for ref, packed, language in files:
+        symbols, numbers = unpack_symbol_columns(store.get(ref)), np.frombuffer(packed, np.int32).tolist()
+        rows, objects = symbols.rows.take(numbers), _objects(language)
+        keys.append(rows["key"])
+        names += map(symbols.names.__getitem__, numbers)
+        described = zip(map(symbols.qualified_names.__getitem__, numbers), rows["kind"].tolist(), strict=True)
+        heads += [f"{' '.join(name.split())} {objects[kind]} 1 " for name, kind in described]
+    pool, (before, after) = Pool(), urls.of("PAGE.html").rsplit("PAGE", 1)
+    addresses = symbol_addresses(pool, pool.each(slugs(names)), np.concatenate(keys))
+    lines = pool.join(pool.each(heads), before, prefixes(addresses, sizes_of(addresses) - len(".html")), f"{after} -\n")
+    edges = edges_of(list(map(len, keys)))
+    for text, (_, _, language) in zip(map(bytes, pool.views(across(lines, edges[:-1], edges[1:]))), files, strict=True):
+        yield [text.replace(b"::", b".") if language == "c" else text]
 
 
 @lru_cache

@@ -5,7 +5,7 @@ import numpy as np
 
 from xrefgen.cache.store import Ref, Store
 from xrefgen.hashing import checksum, name_key, text_key
-from xrefgen.index.linking import Linked, count_uses
+from xrefgen.index.linking import Linked, count_uses, pack_candidates
 from xrefgen.index.precision.places import OUTSIDE, Target
 from xrefgen.index.records import (
     DECLARED,
@@ -17,6 +17,7 @@ from xrefgen.index.records import (
     Relation,
     Symbol,
     pack_links,
+    unpack_identified,
     unpack_links,
     unpack_symbols,
 )
@@ -131,14 +132,15 @@ class Editor:
         occurrences = self._with_implicit(self._implicit_rows(names, [*self._symbols, *added]))
         new_names = list(names)[len(self._links.names) :]
         name_keys = np.append(self._links.name_keys, np.array(list(map(name_key, new_names)), np.uint64))
-        possible = set(occurrences["target"][occurrences["link"] == Link.POSSIBLE].tolist())
+        uses, columns = count_uses(occurrences, name_keys), unpack_identified(self._store.get(self._linked.symbols))
+        columns.extend(added)
         return [
             pack_links(Links(occurrences, list(names), name_keys, self._file_links())),
-            msgspec.msgpack.encode(self._symbols + added),
-            count_uses(occurrences, name_keys).tobytes(),
+            msgspec.msgpack.encode(columns),
+            uses.tobytes(),
             self._store.get(self._linked.declared) + np.array(declared, DECLARED).tobytes(),
             np.array(self._all_relations(), RELATION).tobytes(),
-            msgspec.msgpack.encode({key: self._candidates[key] for key in sorted(possible)}),
+            pack_candidates(uses, self._candidates),
         ]
 
     def _implicit_rows(self, names: dict[str, int], symbols: list[Symbol]) -> Table:

@@ -1,7 +1,7 @@
 """The first stage: everything that each file adds to the pages of symbols and names, as fragments of HTML."""
 
 from collections.abc import Iterator, Sequence
-from itertools import compress, count, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -96,7 +96,7 @@ class _Fragments:
         # A comment above one of a namespace's many blocks is about what follows in that file.
         wanted = has_page & ~IS_CONTAINER.take(symbols["kind"])
         docs = doc_comments(sheaf.lines, sheaf.spans, symbols["start"], symbols["end"], wanted)
-        docs |= {number: sheaf.docs[number] for number in compress(count(), sheaf.docs) if has_page[number]}
+        docs |= {number: doc for number, doc in sheaf.docs.items() if has_page[number]}
         numbers = np.array(sorted(docs), np.intp)
         texts = self.pool.each([escape(docs[number]) for number in numbers.tolist()])
         pieces = self.pool.join('<div class="xr-doc">', texts, "</div>")
