@@ -86,7 +86,7 @@ def _lines(store: Store, urls: Urls, files: list[tuple[Ref, bytes, str]]) -> Ite
         keys.append(rows["key"])
         names += map(symbols.names.__getitem__, numbers)
         described = zip(map(symbols.qualified_names.__getitem__, numbers), rows["kind"].tolist(), strict=True)
-        heads += [f"{' '.join(name.split())} {objects[kind]} 1 " for name, kind in described]
+        heads += [f"{' '.join(name.split())} {objects[kind]} 1 ".replace("\0", "") for name, kind in described]
     pool, (before, after) = Pool(), urls.of("PAGE.html").rsplit("PAGE", 1)
     addresses = symbol_addresses(pool, pool.each(slugs(names)), np.concatenate(keys))
     lines = pool.join(pool.each(heads), before, prefixes(addresses, sizes_of(addresses) - len(".html")), f"{after} -\n")
