@@ -32,7 +32,8 @@ class Ledger(Progress):
 
     @staticmethod
     def clocks() -> tuple[float, float]:
-        return sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children()), time.process_time()
+        living = sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
+        return living + sum(psutil.Process().cpu_times()[2:4]), time.process_time()
 
     @contextmanager
     def stage(self, label: str, total: int) -> Iterator[Advance]:

@@ -71,3 +71,10 @@ def test_long_file_is_split_and_links_reach_the_right_part(tmp_path):
     assert symbol.target(symbol.soup.select_one("#xr-references li a")) == f"{end.address}#L{line}"
     parts = [start, *(site.at(f"source/big.py~{part}.html") for part in (2, 3, 4))]
     assert "".join(part.text(".xr-code") for part in parts) == text
+
+
+def test_row_of_a_table_is_no_possible_use_of_what_it_defines(tmp_path):
+    header = '#define ROW(name, value) name = value,\nenum {\n#include "rows.def"\n};\nint use = USED;\n'
+    site = render(tmp_path, {"rows.def": "ROW(USED, 1)\nROW(IDLE, 2)\n", "rows.h": header})
+    assert site.source("rows.def").texts("a.u") == ["IDLE"]
+    assert [address for address in site.pages if address.startswith("name/possible-")] == []

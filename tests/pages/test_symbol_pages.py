@@ -164,3 +164,12 @@ def test_caller_stands_once_though_two_files_define_it(tmp_path):
     caller = "int work(void);\nint run(void) { return work(); }\n"
     site = render(tmp_path, {"posix.c": caller, "windows.c": caller, "work.c": "int work(void) { return 0; }\n"})
     assert site.symbol("work").entries("callers") == ["run"]
+
+
+def test_signature_is_left_out_only_where_it_is_just_the_name(tmp_path):
+    site = render(tmp_path, {"a.c": "#define ROWS MADE,\nenum { BARE,\nROWS };\nenum { GIVEN   =\t2 };\n"})
+    assert [site.symbol(name).texts(".xr-signature") for name in ("BARE", "MADE", "GIVEN")] == [
+        [],
+        ["ROWS"],
+        ["GIVEN = 2"],
+    ]

@@ -75,7 +75,7 @@ def test_a_worker_that_one_stage_has_no_use_for_serves_another(workers):
     workers.start()
     with ThreadPoolExecutor() as threads:
         straggling = threads.submit(workers.map, "slow", behave, tasks(["endless", *range(50)]))
-        workers.reached("slow").wait()
+        workers.await_stage("slow", straggling)
         other = threads.submit(workers.map, "quick", behave, tasks(range(50)))
         try:
             assert other.result(TIMEOUT) == list(range(50))

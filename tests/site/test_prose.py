@@ -6,7 +6,7 @@ from sphobjinv import Inventory
 from tests.site.projects import SMALL, SOURCES, links, make_project, symbol_page, text_of
 from tests.support.commands import mkdocs_build, run
 from tests.support.sites import check_site, link_faults
-from tests.support.trees import read_tree
+from tests.support.trees import read_tree, write_tree
 
 ORDINARY = ["grid[row][column]", "[yes][no]", "[1][2]", "[two words][]", "[x] done", "[Gate]", "a [note][see below]"]
 GUIDE = """
@@ -143,3 +143,11 @@ def test_the_inventory_names_existing_pages_in_sphinxs_roles(site):
         ("garden.Gate.swing", "py", "method"),
     } <= {(each.name, each.domain, each.role) for each in objects}
     assert "helper" not in {each.name for each in objects}
+
+
+def test_a_name_with_control_characters_reaches_its_page_and_the_inventory(tmp_path):
+    code = "export class Keys { 'a\0b\x1fc\x01<d'() {} }\n" + "// Enough text to be no binary file.\n" * 100
+    write_tree(tmp_path / "src", {"keys.ts": code})
+    run("xrefgen", "build", tmp_path / "src", "-o", tmp_path / "site")
+    (method,) = (each for each in Inventory(tmp_path / "site/objects.inv").objects if each.role == "method")
+    assert "a&#0;b&#31;c&#1;&lt;d" in (tmp_path / "site" / method.uri_expanded).read_text()

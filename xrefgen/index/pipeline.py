@@ -19,7 +19,7 @@ from xrefgen.index.reader import SITE, Index, IndexedFile, IndexHandle, Manifest
 from xrefgen.index.records import CANDIDATE, DECLARED, RELATION
 from xrefgen.index.resolver.names import FILE_ROW, sort_rows
 from xrefgen.index.resolver.program import ProgramFiles, ProgramHandle
-from xrefgen.index.tables import as_blob, ranked_order, with_files
+from xrefgen.index.tables import as_blob, stable_order, with_files
 from xrefgen.index.units import ROW, Parsed, Summary, unpack_summary
 from xrefgen.languages import front_end, front_end_stamp
 from xrefgen.model import Flag, Table
@@ -117,7 +117,7 @@ def _join_tables(linked: list[Linked], cache: Cache) -> list[Ref]:
 
     def join_sites() -> Table:
         sites = with_files(store, dict(enumerate(declared)), DECLARED, SITE)
-        return sites.take(ranked_order(sites["key"], sites["flags"] & Flag.DEFINITION == 0))
+        return sites.take(stable_order(sites["key"], sites["flags"] & Flag.DEFINITION == 0))
 
     def join_candidates() -> Table:
         sets: dict[int, bytes] = {}

@@ -33,13 +33,13 @@ def with_files(store: Store, parts: Mapping[int, Ref], row: np.dtype[Any], wider
     return table
 
 
-def ranked_order(hashes: Table, ranks: Table) -> Table:
-    """Sorts by hash, then by a rank from 0 to 3, and then by position."""
+def stable_order(hashes: Table, ranks: Table | None = None) -> Table:
+    """Sorts by hash, then by any rank from 0 to 3, and then by position."""
     # Sorting values beats sorting positions, so rank and position take the place of a hash's low bits.
     bits, hashes = len(hashes).bit_length(), np.ascontiguousarray(hashes)
-    packed = hashes >> bits + _RANK_BITS
-    packed <<= _RANK_BITS
-    packed |= ranks
+    packed = hashes >> bits
+    if ranks is not None:
+        packed = packed >> _RANK_BITS << _RANK_BITS | ranks
     packed <<= bits
     packed |= np.arange(len(hashes), dtype=np.uint64)
     packed.sort()

@@ -25,13 +25,14 @@ from xrefgen.pages.sheaf import SHEAF_BYTES
 from xrefgen.pages.source import pack_sources, source_pages
 from xrefgen.pages.symbols.assembly import Order, assemble
 from xrefgen.pages.symbols.blocks import in_reading_order
-from xrefgen.pages.symbols.buckets import Plan, bucket_bits, plan_buckets, render_buckets
+from xrefgen.pages.symbols.buckets import bucket_bits, plan_buckets, render_buckets
 from xrefgen.pages.symbols.fragments import file_fragments
 from xrefgen.pages.symbols.placement import Placements
 from xrefgen.pages.templates import Templates, read_templates
 from xrefgen.pages.usage import Usage, load_usage
 from xrefgen.workers.background import in_background
 
+_ROWS_STAGE = "References"
 _CONTINUATION = re.compile(r"~([a-z]+-)?\d{1,8}\.html$")
 
 
@@ -136,29 +137,27 @@ class Book:
     def _fragments(self) -> list[Refs]:
         version, stamps = code_stamp("pages"), self.usage.stamps["rows"].tolist()
         jobs = [_file_job(number, file, version, stamps[number]) for number, file in enumerate(self.index.files)]
-        return self.cache.run_jointly("References", partial(file_fragments, self._context), jobs, SHEAF_BYTES)
+        return self.cache.run_jointly(_ROWS_STAGE, partial(file_fragments, self._context), jobs, SHEAF_BYTES)
 
     @cached_property
     def _placements(self) -> Placements:
         return Placements(self.index, self.usage, self._fragments)
 
     def _render(self, context: Context) -> list[Refs]:
-        stage, fragments = _stage("Symbol pages", context), self._fragments
-
-        def plan() -> tuple[Refs, Plan]:
-            placements = Placements(self.index, self.usage, fragments)
-            buckets = plan_buckets(self.cache, stage, self._version, placements, self._mentions, self.bits)
-            return self._render_tree(context), buckets
-
-        # The workers render the sources meanwhile.
-        planning = in_background(plan)
+        """The workers render the sources while this process places the fragments."""
+        symbols = in_background(partial(self._render_symbols, context))
+        self.cache.workers.await_stage(_ROWS_STAGE, symbols)
         try:
             sources = self._render_sources(context)
         except Exception:
-            wait([planning])  # The cache may be cleared next.
+            wait([symbols])  # The cache may be cleared next.
             raise
-        tree, buckets = planning.result()
-        return [*sources, tree, *render_buckets(self.cache, context, buckets)]
+        return [*sources, *symbols.result()]
+
+    def _render_symbols(self, context: Context) -> list[Refs]:
+        stage, placements = _stage("Symbol pages", context), Placements(self.index, self.usage, self._fragments)
+        plan = plan_buckets(self.cache, stage, self._version, placements, self._mentions, self.bits)
+        return [self._render_tree(context), *render_buckets(self.cache, context, plan)]
 
     def _render_sources(self, context: Context) -> list[Refs]:
         atlas, stamps = atlas_of(self.index), self.usage.stamps["links"].tolist()

@@ -52,16 +52,6 @@ def once_for_each(values: Table, make: Callable[[Table], Table]) -> Table:
     return made.take(values)
 
 
-def stable_order(hashes: Table) -> Table:
-    """Brings equal hashes together, each run in its first order. It sorts values, which beats sorting positions."""
-    bits = np.uint64(len(hashes).bit_length())
-    order = np.sort(hashes >> bits << bits | np.arange(len(hashes), dtype=np.uint64))
-    order = (order & (np.uint64(1) << bits) - np.uint64(1)).view(np.int64)
-    ordered = hashes[order]
-    # Those that differ only in their low bits may be interleaved.
-    return order if (ordered[1:] >= ordered[:-1]).all() else order[ordered.argsort(kind="stable")]
-
-
 def locate(haystack: Table, needles: Table) -> Table:
     """The position of each needle in a sorted column, or -1."""
     if not len(haystack):

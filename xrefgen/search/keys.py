@@ -14,8 +14,9 @@ import numpy as np
 
 from xrefgen.cache.stages import Refs
 from xrefgen.cache.store import Ref
+from xrefgen.index.tables import stable_order
 from xrefgen.model import Table
-from xrefgen.pages.columns import firsts, stable_order
+from xrefgen.pages.columns import firsts
 from xrefgen.pages.pool import Pool
 from xrefgen.pages.scripts import script
 

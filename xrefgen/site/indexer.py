@@ -28,17 +28,12 @@ class Indexer:
         self._lock = RLock()
         self._ahead: Future[object] | None = None
         self._latest = self._index_after([])
+        # The steps before parsing are mostly serial. A second busy thread would slow them, and keep the workers idle.
         try:
-            self._await_parsing()
+            self._session.workers.await_stage(PARSE_STAGE, self._latest)
         except KeyboardInterrupt:
             self.close()
             raise
-
-    def _await_parsing(self) -> None:
-        """The steps before it are mostly serial. A second busy thread would slow them, and keep the workers idle."""
-        parsing = self._session.workers.reached(PARSE_STAGE)
-        self._latest.add_done_callback(lambda _: parsing.set())
-        parsing.wait()
 
     def refresh(self) -> None:
         with self._lock:

@@ -15,9 +15,10 @@ from xrefgen.errors import XrefgenError
 from xrefgen.hashing import stamp
 from xrefgen.index.reader import Index
 from xrefgen.index.records import unpack_symbol_columns
+from xrefgen.index.tables import stable_order
 from xrefgen.model import CLASSES, FUNCTIONS, KIND_NAMES, Flag, Kind, Table
 from xrefgen.pages.addresses import slugs, symbol_addresses
-from xrefgen.pages.columns import edges_of, firsts, stable_order
+from xrefgen.pages.columns import edges_of, firsts
 from xrefgen.pages.pool import Pool, across, prefixes, sizes_of
 from xrefgen.site.urls import Urls
 

@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Sequence
+from concurrent.futures import Future
 from contextlib import ExitStack, closing
 from typing import Any
 
@@ -53,16 +54,18 @@ class Workers:
         """Workers otherwise start when they are needed, which is slower once this process has a second thread."""
         self._executor.start()
 
-    def reached(self, label: str) -> threading.Event:
-        """Is set when a `map` with this label begins, also if it has no tasks."""
-        return self._reached.setdefault(label, threading.Event())
+    def await_stage(self, label: str, work: Future[Any]) -> None:
+        """Waits until a `map` with this label has begun, even with no tasks, or else until the work has ended."""
+        reached = self._reached.setdefault(label, threading.Event())
+        work.add_done_callback(lambda _: reached.set())
+        reached.wait()
 
     def map(self, label: str, function: Function, tasks: Sequence[Task], *, here: bool = False) -> list[Any]:
         """`function` of each task's argument, in order. Neighbouring tasks go to the same worker.
 
         A cluster's workers see only the sources and the cache, so work on any other folder must run `here`.
         """
-        self.reached(label).set()
+        self._reached.setdefault(label, threading.Event()).set()
         if not tasks:
             return []
         results: list[Any] = [None] * len(tasks)

@@ -7,7 +7,7 @@ import numpy as np
 from xrefgen.hashing import name_key
 from xrefgen.index.packing import row_format
 from xrefgen.index.resolver.values import Entity
-from xrefgen.index.tables import ranked_order
+from xrefgen.index.tables import stable_order
 from xrefgen.index.units import ROW
 from xrefgen.model import FUNCTIONS, Flag, Kind, Table
 
@@ -26,7 +26,7 @@ def sort_rows(rows: Table) -> Table:
     """By name, each symbol's most telling declaration first: a prototype has the defaults, a class the bases."""
     defines = rows["flags"] & Flag.DEFINITION != 0
     rank = (defines == _IS_FUNCTION[rows["kind"]]) + (rows["flags"] & Flag.OUTSIDE != 0) * np.uint8(2)
-    return rows.take(ranked_order(rows["name"], rank))
+    return rows.take(stable_order(rows["name"], rank))
 
 
 class NameTable:

@@ -6,8 +6,9 @@ from itertools import pairwise
 import numpy as np
 
 from xrefgen.hashing import checksum, mix
+from xrefgen.index.tables import stable_order
 from xrefgen.model import Flag, Link, Role, Table
-from xrefgen.pages.columns import distinct, firsts, member_table, objects, stable_order
+from xrefgen.pages.columns import distinct, firsts, member_table, objects
 from xrefgen.pages.context import Context
 from xrefgen.pages.highlight import Coloured, clear_of
 from xrefgen.pages.hits import are_local

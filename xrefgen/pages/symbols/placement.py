@@ -9,9 +9,10 @@ from xrefgen.cache.stages import Refs
 from xrefgen.hashing import mix
 from xrefgen.index.reader import Index
 from xrefgen.index.records import Relation
+from xrefgen.index.tables import stable_order
 from xrefgen.model import Kind, Table
 from xrefgen.pages.atlas import atlas_of
-from xrefgen.pages.columns import distinct, find_keys, firsts, join, read_rows, stable_order, totals
+from xrefgen.pages.columns import distinct, find_keys, firsts, join, read_rows, totals
 from xrefgen.pages.lists import plan_lists
 from xrefgen.pages.sections import CALL, FRAGMENT, LAST_DIRECT, Section
 from xrefgen.pages.usage import Usage, related
