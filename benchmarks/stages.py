@@ -59,7 +59,7 @@ def main(tree: Path, exclude: tuple[str, ...]) -> None:
 
         ledger = Ledger()
         with Session(Settings(tree, (tree,), exclude, cache_dir=Path(scratch, "cache")), ledger) as session:
-            session.workers.start()
+            session.start()
             session.run(publish)
     print("| Stage | Workers' CPU s | Main CPU s | Main MB after |\n|---|--:|--:|--:|")
     for label, (workers, serial, memory) in ledger.rows.items():

@@ -1,5 +1,6 @@
 """Worker processes never hang, crash silently or outlive their parent."""
 
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -63,6 +64,18 @@ def test_a_worker_that_holds_much_is_replaced_after_its_stage(monkeypatch):
         monkeypatch.setattr(local, "_MOST_IDLE_OBJECTS", 1)
         assert workers.map("work", jobs.process, tasks([0, 1])) == first * 2
         assert workers.map("work", jobs.process, tasks([0])) != first
+
+
+def test_on_a_large_tree_a_spare_replaces_a_worker_that_has_grown(monkeypatch):
+    monkeypatch.setattr(local, "_MOST_IDLE_OBJECTS", 1)
+    before = set(multiprocessing.active_children())
+    with closing(jobs.workers(jobs=1)) as workers:
+        workers.start(10**9)
+        started = {child.pid for child in set(multiprocessing.active_children()) - before}
+        assert {workers.map("work", jobs.process, tasks([0]))[0] for _ in range(2)} == started
+    with closing(jobs.workers(jobs=1)) as workers:
+        workers.start(10**9)
+    assert set(multiprocessing.active_children()) <= before
 
 
 def test_garbage_does_not_pile_up():

@@ -41,7 +41,7 @@ class Session:
             self._found = self._discover()
             for name in sorted({front_end_name(file.path) for file in self._found.files}):
                 front_end(name)
-        self.workers.start()
+        self.workers.start(sum(file.size for file in self._found.files) if self._found else 0)
 
     def close(self) -> None:
         self.workers.close()

@@ -16,6 +16,7 @@ __all__ = ["Task", "Workers", "runs_of"]
 
 # Enough batches that no worker idles for long at the end, and few enough that sending them costs nothing.
 _BATCHES_PER_WORKER = 24
+_LARGE_TREE_BYTES = 20_000_000  # From here on, linking may make a worker grow until it is replaced.
 
 
 def _cores() -> int:
@@ -50,9 +51,11 @@ class Workers:
     def count(self) -> int:
         return self._executor.count
 
-    def start(self) -> None:
+    def start(self, source_bytes: int = 0) -> None:
         """Workers otherwise start when they are needed, which is slower once this process has a second thread."""
         self._executor.start()
+        if self._executor is self._local and source_bytes > _LARGE_TREE_BYTES:
+            self._local.start_spares()
 
     def await_stage(self, label: str, work: Future[Any]) -> None:
         """Waits until a `map` with this label has begun, even with no tasks, or else until the work has ended."""
@@ -65,8 +68,9 @@ class Workers:
 
         A cluster's workers see only the sources and the cache, so work on any other folder must run `here`.
         """
-        self._reached.setdefault(label, threading.Event()).set()
+        reached = self._reached.setdefault(label, threading.Event())
         if not tasks:
+            reached.set()
             return []
         results: list[Any] = [None] * len(tasks)
         executor = self._local if here else self._executor
@@ -76,6 +80,7 @@ class Workers:
         batches = [tasks[part] for part in parts]
         with ExitStack() as turn:
             turn.enter_context(self._turn)
+            reached.set()
             with (
                 self.progress.stage(label, sum(task.jobs for task in tasks)) as advance,
                 closing(executor.run(function, batches)) as finished,

@@ -22,8 +22,8 @@ from typing import Any
 from xrefgen.errors import XrefgenError
 from xrefgen.workers.batches import STACK_BYTES, Batch, Finished, Function, objects_held, run_batch
 
-# About a gigabyte. A process does not give that back, and the next stage needs the room for the system's file cache.
-_MOST_IDLE_OBJECTS = 12_000_000
+# About 250 MB. A process does not give that back, and the next stage needs the room for the system's file cache.
+_MOST_IDLE_OBJECTS = 2_500_000
 # Having freed a block this large, glibc keeps smaller ones for reuse instead of asking the system for each anew.
 _KEPT_BLOCK_BYTES = 31 << 20
 # How often a stage looks for workers that the stage before it has let go.
@@ -36,12 +36,17 @@ class LocalPool:
     def __init__(self, count: int) -> None:
         self.count = count
         self._workers: list[_Worker] = []
+        self._spares: list[_Worker] = []
         self._closed = False
         self._changing = threading.Lock()
 
     def start(self) -> None:
         for worker in self._hire(self.count):
             worker.release()
+
+    def start_spares(self) -> None:
+        """To replace workers that have grown. Later, when forking is no longer safe, one is slow to start."""
+        self._spares += (_Worker() for _ in range(self.count))
 
     def _hire(self, most: int) -> list["_Worker"]:
         with self._changing:
@@ -50,7 +55,7 @@ class LocalPool:
             self._workers = [worker for worker in self._workers if worker.is_hired or worker.process.is_alive()]
             hired = [worker for worker in self._workers if not worker.is_hired][:most]
             while len(hired) < most and len(self._workers) < self.count:
-                self._workers.append(_Worker())
+                self._workers.append(self._spares.pop() if self._spares else _Worker())
                 hired.append(self._workers[-1])
             for worker in hired:
                 worker.is_hired = True
@@ -93,6 +98,7 @@ class LocalPool:
     def close(self) -> None:
         with self._changing:
             self._closed = True
+            self._workers += self._spares
             for worker in self._workers:
                 worker.process.kill()
             while self._workers:
