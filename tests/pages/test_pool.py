@@ -12,7 +12,7 @@ def test_joining_equals_plain_strings(seed):
     chance, pool = random.Random(seed), Pool()
     sizes = [0, 1, 63, 64, 65, 128, 129, 5000, *range(40)]
     texts = ["".join(chance.choices("ab<é→", k=chance.choice(sizes))) for _ in range(60)]
-    pieces, rows = pool.each(texts), chance.choice([1, 7, 9000])
+    pieces, rows = pool.each(texts), chance.choice([1, 7, 20_000])
     left, right = (np.array(chance.choices(range(len(texts)), k=rows)) for _ in range(2))
     joined = pool.join(pieces[left], "|", pieces[right])
     expected = [f"{texts[first]}|{texts[second]}" for first, second in zip(left, right, strict=True)]

@@ -21,6 +21,7 @@ _MOST_BYTES = 1 << 63 - _SIZE_BITS
 _CAPACITY = 256 << 20  # At first. Untouched memory costs nothing.
 _BLOCK = 128  # Most pieces are shorter.
 _SLAB = 2048  # Pieces whose blocks fit the processor's cache.
+_PIECES_AT_ONCE = 32_768  # Their columns fit the processor's cache.
 _DENSE = 0.7  # With fewer pieces filled, it pays to pick them out.
 _SLACK = 256  # A block may reach before the first piece, and past the last.
 _QUADS = (np.arange(10_000)[:, None] // [1000, 100, 10, 1] % 10 + ord("0")).astype(np.uint8).view("V4").ravel()
@@ -141,16 +142,22 @@ class Pool:
                     copied.append(0)
                 copied[-1] = copied[-1] + (isinstance(column, str) or column != 0)
                 set_after.append((len(copied), ord(column) if isinstance(column, str) else column))
-        woven = np.empty((rows, len(copied)), np.int64)
-        for at, pieces in enumerate(copied):
-            woven[:, at] = pieces
-        edges = self.chain(woven.ravel())
-        for at, character in set_after:
-            places = edges[at :: len(copied)] - 1
-            if not isinstance(character, int) and not character.all():
-                places, character = places[character != 0], character[character != 0]
-            self.data[places] = character
-        return pieces_between(edges[: -1 : len(copied)], edges[len(copied) :: len(copied)])
+        edges, step = np.full(rows + 1, self.size), _PIECES_AT_ONCE // len(copied)
+        for first in range(0, rows, step):
+            some = slice(first, first + step)
+            woven = np.empty((min(step, rows - first), len(copied)), np.int64)
+            for at, pieces in enumerate(copied):
+                woven[:, at] = pieces if isinstance(pieces, int) else pieces[some]
+            ends = self.chain(woven.ravel())[1:].reshape(woven.shape)
+            for at, character in set_after:
+                self._set_last_bytes(ends[:, at - 1], character if isinstance(character, int) else character[some])
+            edges[1:][some] = ends[:, -1]
+        return pieces_between(edges[:-1], edges[1:])
+
+    def _set_last_bytes(self, ends: Table, characters: Table | int) -> None:
+        if not isinstance(characters, int) and not characters.all():
+            ends, characters = ends[characters != 0], characters[characters != 0]
+        self.data[ends - 1] = characters
 
     def chain(self, pieces: Table) -> Table:
         """Copies the pieces end to end. Returns where each starts, and where the last ends."""
