@@ -86,6 +86,11 @@ def stack(blobs: Sequence[bytes], row: np.dtype[Any]) -> tuple[Table, Table]:
     return np.frombuffer(b"".join(blobs), row), np.arange(len(blobs), dtype=np.int32).repeat(counts)
 
 
+def byte_blocks(data: bytes | Table, size: int) -> Table:
+    """That many bytes from each offset on, as one item. It is a view."""
+    return np.ndarray(len(data) - size + 1, f"V{size}", data, 0, (1,))
+
+
 def member_table(members: Iterable[int]) -> Table:
     """Indexed by a column of bytes, says which are members."""
     table = np.zeros(256, np.bool_)

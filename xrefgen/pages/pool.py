@@ -11,7 +11,7 @@ from itertools import repeat
 import numpy as np
 
 from xrefgen.model import Table
-from xrefgen.pages.columns import once_for_each
+from xrefgen.pages.columns import byte_blocks, once_for_each
 
 # Pieces, or bytes that each stand for one character or, if 0, for none. A string stands for itself in every row.
 Column = Table | str
@@ -167,7 +167,7 @@ class Pool:
         edges.cumsum(out=edges)
         self.reserve(int(edges[-1]) - self.size)
         # A whole block is copied for each piece, in order, so that the next piece overwrites any excess.
-        blocks, places = self.blocks(_BLOCK), edges[:-1]
+        blocks, places = byte_blocks(self.data, _BLOCK), edges[:-1]
         if np.count_nonzero(sizes) < _DENSE * len(sizes):
             filled = (sizes != 0).nonzero()[0]
             starts, sizes, places = starts.take(filled), sizes.take(filled), places.take(filled)
@@ -175,7 +175,7 @@ class Pool:
             blocks[places[first : first + _SLAB]] = blocks[starts[first : first + _SLAB]]
         done = _BLOCK
         while len(long := (sizes > done).nonzero()[0]):
-            starts, sizes, places, blocks = starts[long], sizes[long], places[long], self.blocks(done)
+            starts, sizes, places, blocks = starts[long], sizes[long], places[long], byte_blocks(self.data, done)
             onward = np.minimum(sizes - done, done)
             blocks[places + onward] = blocks[starts + onward]
             done *= 2
@@ -197,10 +197,6 @@ class Pool:
         size, edges = self.size, self.chain(pieces)
         self.size = size
         return self.data[edges[0] : edges[-1]].tobytes()
-
-    def blocks(self, size: int) -> Table:
-        """The bytes that start at each offset, as one item."""
-        return np.ndarray(len(self.data) - size + 1, f"V{size}", self.data, 0, (1,))
 
     def views(self, pieces: Table) -> Iterator[memoryview]:
         return map(self.data.data.__getitem__, map(slice, starts_of(pieces).tolist(), ends_of(pieces).tolist()))

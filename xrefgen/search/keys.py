@@ -16,7 +16,7 @@ from xrefgen.cache.stages import Refs
 from xrefgen.cache.store import Ref
 from xrefgen.index.tables import stable_order
 from xrefgen.model import Table
-from xrefgen.pages.columns import firsts
+from xrefgen.pages.columns import byte_blocks, firsts
 from xrefgen.pages.pool import Pool
 from xrefgen.pages.scripts import script
 
@@ -87,6 +87,6 @@ def _keys(text: bytes) -> tuple[Table, Table]:
 
     kept = (shapes != _SEPARATOR) & ((fields != _REST) | (shapes == _FIELD_END))
     folded = np.frombuffer(text.translate(_LOWER), np.uint8)[kept]
-    windows = np.ndarray(len(folded), f"V{_KEY_BYTES}", np.pad(folded, (0, _KEY_BYTES)), 0, (1,))
+    windows = byte_blocks(np.pad(folded, (0, _KEY_BYTES)), _KEY_BYTES)
     owners = owner_starts.searchsorted((is_key & kept).nonzero()[0], "right") - 1
     return windows[is_key[kept].nonzero()[0]], owners

@@ -13,7 +13,7 @@ import numpy as np
 
 from xrefgen.cache.store import Ref, Store
 from xrefgen.model import Table
-from xrefgen.pages.columns import edges_of, firsts, stack
+from xrefgen.pages.columns import byte_blocks, edges_of, firsts, stack
 from xrefgen.pages.scripts import script
 from xrefgen.search.keys import lower_non_ascii, range_count
 
@@ -59,7 +59,7 @@ def _spaced_words(text: bytes) -> bytes:
 
 def _hash_words(text: bytes, starts: Table, sizes: Table) -> Table:
     """As `wordHash` in assets/scripts/search/words.js does: a chunk of every word at a time."""
-    chunks: Table = np.ndarray(len(text) - _CHUNK + 1, f"V{_CHUNK}", text, 0, (1,))
+    chunks = byte_blocks(text, _CHUNK)
 
     def read(starts: Table, sizes: Table) -> Table:
         values: Table = chunks[starts].view("<u8") & _MASKS.take(sizes, mode="clip")

@@ -15,10 +15,9 @@ from xrefgen.errors import XrefgenError
 from xrefgen.hashing import stamp
 from xrefgen.index.reader import Index
 from xrefgen.index.records import unpack_symbol_columns
-from xrefgen.index.tables import stable_order
 from xrefgen.model import CLASSES, FUNCTIONS, KIND_NAMES, Flag, Kind, Table
 from xrefgen.pages.addresses import slugs, symbol_addresses
-from xrefgen.pages.columns import edges_of, firsts
+from xrefgen.pages.columns import distinct, edges_of, firsts
 from xrefgen.pages.pool import Pool, across, prefixes, sizes_of
 from xrefgen.site.urls import Urls
 
@@ -54,7 +53,8 @@ def inventory_lines(index: Index, cache: Cache, urls: Urls) -> bytes:
     sites = index.sites
     rows = (firsts(index.site_keys) & (sites["flags"] & Flag.LOCAL == 0)).nonzero()[0]
     flags = sites["flags"][rows]
-    is_sole = _is_unique(sites["name"][rows]) & (flags & Flag.UNNAMED == 0)
+    names = distinct(sites["name"][rows])[1]
+    is_sole = (np.bincount(names)[names] == 1) & (flags & Flag.UNNAMED == 0)
     rows = rows[(flags & Flag.PRIVATE == 0) | is_sole]
     places = np.sort(sites["file"][rows].astype(np.int64) << 32 | sites["number"][rows])
     starts = firsts(places >> 32).nonzero()[0]
@@ -66,14 +66,6 @@ def inventory_lines(index: Index, cache: Cache, urls: Urls) -> bytes:
         jobs.append(Job(file.path, job_stamp, (file.symbols, numbers, file.language), len(chosen)))
     blobs = cache.run_jointly("Inventory", partial(_lines, index.store, urls), jobs, _LINES_AT_ONCE)
     return b"".join(index.store.get_all([refs[0] for refs in blobs]))
-
-
-def _is_unique(hashes: Table) -> Table:
-    order = stable_order(hashes)
-    is_first = firsts(hashes[order])
-    is_unique = np.empty(len(hashes), np.bool_)
-    is_unique[order] = is_first & np.roll(is_first, -1)
-    return is_unique
 
 
 def _lines(store: Store, urls: Urls, files: list[tuple[Ref, bytes, str]]) -> Iterator[list[bytes]]:

@@ -19,7 +19,6 @@ from xrefgen.index.records import (
     pack_links,
     unpack_identified,
     unpack_links,
-    unpack_symbols,
 )
 from xrefgen.model import CLASSES, CONTAINERS, FUNCTIONS, TYPES, Flag, Kind, Link, Role, Table
 from xrefgen.precise.facts import DECLARING, Entity, Include
@@ -50,7 +49,8 @@ class Editor:
         self._words = self._own[["start", "name", "link", "target", "kind", "role"]].tolist()
         self._by_extent = {extent: row for row, extent in enumerate(self._own[["start", "end"]].tolist())}
         self._line_ends = np.append((np.frombuffer(store.get(text), np.uint8) == ord("\n")).nonzero()[0], text.size)
-        self._symbols = unpack_symbols(store.get(linked.symbols))
+        self._columns = unpack_identified(store.get(linked.symbols))
+        self._symbols = self._columns.symbols()
         self._added: dict[tuple[int, int], Symbol] = {}
         self._candidates: dict[int, bytes] = msgspec.msgpack.decode(store.get(linked.candidates))
         self._implicit: dict[tuple[int, int], tuple[str, int, int]] = {}
@@ -132,11 +132,11 @@ class Editor:
         occurrences = self._with_implicit(self._implicit_rows(names, [*self._symbols, *added]))
         new_names = list(names)[len(self._links.names) :]
         name_keys = np.append(self._links.name_keys, np.array(list(map(name_key, new_names)), np.uint64))
-        uses, columns = count_uses(occurrences, name_keys), unpack_identified(self._store.get(self._linked.symbols))
-        columns.extend(added)
+        uses = count_uses(occurrences, name_keys)
+        self._columns.extend(added)
         return [
             pack_links(Links(occurrences, list(names), name_keys, self._file_links())),
-            msgspec.msgpack.encode(columns),
+            msgspec.msgpack.encode(self._columns),
             uses.tobytes(),
             self._store.get(self._linked.declared) + np.array(declared, DECLARED).tobytes(),
             np.array(self._all_relations(), RELATION).tobytes(),

@@ -11,7 +11,7 @@ from xrefgen.index.reader import Index
 from xrefgen.model import Table
 from xrefgen.pages.addresses import name_address
 from xrefgen.pages.atlas import atlas_of
-from xrefgen.pages.columns import distinct, edges_of, firsts, once_for_each, spread
+from xrefgen.pages.columns import byte_blocks, distinct, edges_of, firsts, once_for_each, spread
 from xrefgen.pages.markup import counted, escape, link, unescape
 from xrefgen.pages.origin import ORIGIN_NAMES
 from xrefgen.pages.pool import Pool, characters, ends_of, pieces_between, starts_of
@@ -69,7 +69,7 @@ def with_lists_sorted(pool: Pool, placed: Table, runs: Runs, pieces: Table) -> T
     pieces = pieces_between(starts + placed["count"] * is_list.repeat(lengths), ends)
     several = is_list & (lengths > 1)
     lists, entries = spread(runs.starts[several], lengths[several])
-    keys = pool.blocks(_SORT_KEY.itemsize)[starts[entries] - _SORT_KEY["list"].itemsize].view(_SORT_KEY)
+    keys = byte_blocks(pool.data, _SORT_KEY.itemsize)[starts[entries] - _SORT_KEY["list"].itemsize].view(_SORT_KEY)
     keys["list"] = lists
     pieces[entries] = pieces[entries[keys.view(f"S{_SORT_KEY.itemsize}").argsort(kind="stable")]]
     return pieces

@@ -82,10 +82,8 @@ class _Fragments:
         sites, files = usage.symbols.take(usage.keys.searchsorted(sheaf.keys)), sheaf.file_of_symbol
         numbers = np.arange(len(sites)) - sheaf.first_symbols[files]
         main = ((sites["file"] == sheaf.numbers[files]) & (sites["number"] == numbers)).nonzero()[0]
-        described, places = (
-            Descriptions(sheaf, main, sites["name"][main], self.coloured),
-            (files[main], sheaf.keys[main]),
-        )
+        described = Descriptions(sheaf, main, sites["name"][main], self.coloured)
+        places = files[main], sheaf.keys[main]
         (entries, entry_keys), (links, link_keys) = described.entries(), described.links()
         self._add(described.abouts(), *places, Section.ABOUT)
         self._add(entries, *places, Section.SYMBOLS, rows=1, count=entry_keys, tag=described.initials())

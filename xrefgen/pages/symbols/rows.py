@@ -67,8 +67,10 @@ def _openers(pool: Pool, sheaf: Sheaf, rows: Rows) -> Table:
 def _scope_links(pool: Pool, sheaf: Sheaf, scopes: Table) -> Table:
     """All that stands between a row's code and its tags."""
     texts = objects(escape_all(scope_names(sheaf, scopes).tolist()))
-    labels, tags = pool.each(texts.tolist()), np.zeros(len(scopes), np.int64)
-    is_named, is_linked = labels != 0, (labels != 0) & (scopes & 1 == 1)
+    is_named = texts != ""
+    is_linked = is_named & (scopes & 1 == 1)
+    tags, labels = np.zeros((2, len(scopes)), np.int64)
+    labels[~is_linked] = pool.each(texts[~is_linked].tolist())
     numbers = scopes[is_linked] >> 1
     hints = slugs(sheaf.symbol_names.take(numbers).tolist())
     tags[is_linked], labels[is_linked] = symbol_links(pool, hints, sheaf.keys[numbers], texts[is_linked].tolist())

@@ -78,7 +78,7 @@ class Templates:
     def fill(self, kind: str, address: str, title: str, slots: dict[str, str]) -> Page:
         """`slots` holds only those that are not empty."""
         slots = slots | {"address": address}
-        parts = (part for part in self._parts(kind) if not part.needs.isdisjoint(slots))
+        parts = (part for part in _parts(kind, self.texts[kind], self.markdown) if not part.needs.isdisjoint(slots))
         return Page(address, title, "".join([part.text + slots.get(part.slot, "") for part in parts]))
 
     def fill_all(self, kind: str, pool: Pool, addresses: Table, titles: Table, slots: dict[str, Column]) -> Table:
@@ -86,21 +86,19 @@ class Templates:
         given = {slot: pool.piece(each) if isinstance(each, str) else each for slot, each in slots.items()}
         given["address"] = addresses
         columns: list[Column] = []
-        for text, slot, needs in self._parts(kind):
+        for text, slot, needs in _parts(kind, self.texts[kind], self.markdown):
             shown = reduce(or_, [given.get(name, 0) != 0 for name in needs])
             if np.any(shown):
                 pieces = pool.piece(text) * shown, given.get(slot, 0)
                 columns += (np.broadcast_to(each, addresses.shape) for each in pieces if np.any(each))
         return pool.join(addresses, RECORD_END, titles, RECORD_END, *columns, RECORD_END)
 
-    def _parts(self, kind: str) -> list[_Part]:
-        return _parts(_MARKER.format(kind) + self.texts[kind].strip() + "\n", self.markdown)
-
 
 @cache
-def _parts(template: str, markdown: bool) -> list[_Part]:
+def _parts(kind: str, template: str, markdown: bool) -> list[_Part]:
+    whole = _marked(_MARKER.format(kind) + template.strip() + "\n", markdown)
     parts, between = [], "\n\n" if markdown else "\n"
-    for position, block in enumerate(_BEFORE_HEADING.split(_marked(template, markdown))):
+    for position, block in enumerate(_BEFORE_HEADING.split(whole)):
         marked = block.replace(_HEADED, "").split(_EDGE)
         texts, slots = marked[0::2], marked[1::2]
         needs = frozenset(slots if position and slots else ["address"])
