@@ -22,6 +22,7 @@ from xrefgen.site.builder import theme
 from xrefgen.site.builder.build import SiteBuild
 from xrefgen.site.builder.config import PluginConfig, has_live_reload, project_folder, site_of
 from xrefgen.site.builder.handoff import Handoff
+from xrefgen.site.builder.stashing import StashingExtension
 from xrefgen.site.indexer import Indexer
 from xrefgen.site.options import Options
 from xrefgen.site.outputs import check_apart
@@ -86,6 +87,8 @@ class XrefgenPlugin(BasePlugin[PluginConfig]):
         config.extra_css.insert(0, f"{prefix}/{STYLES}")  # The user's own come later, and so win.
         config.extra_javascript += [f"{prefix}/{script}" for script in SCRIPTS]
         config.markdown_extensions.append(ProseExtension(self._address_of))  # type: ignore[arg-type]
+        if self._run.options.layout == "native":
+            config.markdown_extensions.append(StashingExtension())  # type: ignore[arg-type]
         theme.use_local_worker_shim(config)
 
     def _start(self, config: MkDocsConfig) -> Handoff:

@@ -8,6 +8,7 @@ import pyromark
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from markdown import Markdown
 
 from tests.pages.reading import Pages, all_pages
 from tests.support.commands import run, xrefgen
@@ -20,6 +21,7 @@ from xrefgen.pages.lookup import find_symbols
 from xrefgen.pages.scripts import script, script_data
 from xrefgen.pages.sections import SLICE_ROWS
 from xrefgen.site import hosts, layouts
+from xrefgen.site.builder.stashing import StashingExtension
 from xrefgen.site.shell import BODY, Shell
 
 AWKWARD = {
@@ -136,6 +138,35 @@ def test_html_is_what_the_markdown_converts_to(root, tmp_path, overrides):
     for address, (title, body) in markdown.items():
         converted = pyromark.html(body, options=pyromark.Options.ENABLE_TABLES)
         assert (html[address][0], unescape(html[address][1]).split()) == (title, unescape(converted).split())
+
+
+_CROWDED_TEMPLATE = """$signature
+*between*
+$definitions
+
+<div class="xr-own" markdown>
+
+*inside*
+
+</div>
+
+<details>
+
+$references
+
+</details>
+
+    $members
+"""
+
+
+@pytest.mark.parametrize("overrides", [{}, {"symbol.md": _ODD_TEMPLATE}, {"symbol.md": _CROWDED_TEMPLATE}])
+def test_stashing_changes_nothing_that_python_markdown_makes(root, tmp_path, overrides):
+    plain, stashing = (Markdown(extensions=["extra", *more]) for more in ([], [StashingExtension()]))
+    pages = with_book(root, lambda book: all_pages(book, markdown=True), templates=write_tree(tmp_path, overrides))
+    for address, (_, body) in pages.items():
+        assert stashing.reset().convert(body) == plain.reset().convert(body), address
+    assert stashing.htmlStash.html_counter > plain.htmlStash.html_counter
 
 
 @pytest.mark.parametrize(

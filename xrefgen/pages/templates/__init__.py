@@ -21,11 +21,13 @@ from xrefgen.pages.markup import CONTROLS, code_span, escape, unescape
 from xrefgen.pages.page import RECORD_END, Page
 from xrefgen.pages.pool import Column, Pool
 
+PAGE_MARK = '<div class="xr-page"'  # Starts every generated page.
+
 _BUILT_IN = Path(__file__).parent
 _HEADING = re.compile(r"^##+ ", re.MULTILINE)
 _HEADED = "\x1e"  # Starts the text of such a heading, so that it is found in either form.
 _BEFORE_HEADING = re.compile(rf"^(?=(?:#+ |<h\d>){_HEADED})", re.MULTILINE)
-_MARKER = '<div class="xr-page" data-page="{}" data-address="$address"></div>\n\n'
+_MARKER = PAGE_MARK + ' data-page="{}" data-address="$address"></div>\n\n'
 _EDGE = "\x1f"  # On each side of a slot's name.
 _INLINE_SLOTS = ("address", "title")
 _BLOCK_START, _BLOCK_END = f'<div slot="{_EDGE}', f'{_EDGE}" slot>'  # Markdown reads this as it would the slot's HTML.
