@@ -3,6 +3,8 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import repeat
 
 from msgspec import Struct
 
@@ -12,7 +14,7 @@ from xrefgen.pages.shorthand import expand
 
 RECORD_END = "\0"  # After each field of a record.
 
-_LINK = re.compile(r'<a href="(?!#)([^"#]*)([^"]*")( data-prose)?')
+_LINK = re.compile(r'<a href="(?!#)([^"#]*+)(?=[^"]*+"( data-prose)?)')
 _JINJA = re.compile(r"\{(?=[{%#])")
 _HTML_LINE = re.compile(r"^<.*", re.MULTILINE)
 _LINK_TEXT_END = re.compile(r"\](?=[(\[:])")
@@ -58,13 +60,16 @@ def inert(markdown: str) -> str:
 
 def _with_directory_urls(html: str, start: str) -> str:
     """Puts `start` before each link that leaves the page."""
+    pieces = _LINK.split(html)
+    pieces[1::3] = map(_moved_link, pieces[1::3], pieces[2::3], repeat(start))
+    del pieces[2::3]
+    return "".join(pieces)
 
-    def moved(match: re.Match[str]) -> str:
-        path, rest, prose = match.groups("")
-        if ":" in path or path.startswith("/"):
-            return match[0]
-        if not prose and path.endswith(".html"):
-            path = directory_form(path)
-        return f'<a href="{start + path or "./"}{rest}{prose}'
 
-    return _LINK.sub(moved, html)
+@lru_cache(maxsize=50_000)
+def _moved_link(path: str, to_prose: str | None, start: str) -> str:
+    if ":" in path or path.startswith("/"):
+        return f'<a href="{path}'
+    if not to_prose and path.endswith(".html"):
+        path = directory_form(path)
+    return f'<a href="{start + path or "./"}'

@@ -45,17 +45,16 @@ def write_markdown(section: Section, draft: Path) -> dict[str, int]:
     """Returns the checksum of each file."""
     folder, form = draft / section.options.prefix, (section.site.directory_urls, section.provenance)
 
-    section.expect_writing()
-
     def write_pages(book: Book) -> dict[str, int]:
         return write_scripts(book.cache, folder, partial(_standalone_files, *form), book.scripts(markdown=True))
 
-    pages = {f"{section.options.prefix}/{path}": known for path, known in section.read(write_pages).items()}
+    section.expect_writing()
     write_files(folder, [_standalone(*form, *_SEARCH_FILE)])
     write_files(draft, {HOME: f"# Home\n\n[Browse the source code]({section.options.prefix}/{HOME})\n".encode()})
     section.write_support(draft)
     section.write_inventory(draft)
-    return {path: pages.get(path) or checksum(read_bytes(f"{draft}/{path}")) for path in _files(draft, ".")}
+    others = {path: checksum(read_bytes(f"{draft}/{path}")) for path in _files(draft, ".")}
+    return others | {f"{section.options.prefix}/{path}": known for path, known in section.read(write_pages).items()}
 
 
 def _standalone_files(directory_urls: bool, provenance: str, store: Store, script: Ref) -> Iterator[tuple[str, bytes]]:
