@@ -83,14 +83,24 @@ class Store(NamedTuple):
                 raise DamagedCacheError
         return blobs
 
+    def get_into(self, refs: Sequence[Ref], target: memoryview) -> None:
+        """Fills the target with the blobs, end to end."""
+        ends = accumulate(ref.size for ref in refs)
+        parts = [target[end - ref.size : end] for ref, end in zip(refs, ends, strict=True)]
+        self.read_into([ref.segment for ref in refs], [ref.offset for ref in refs], parts)
+        if list(map(checksum, parts)) != [ref.checksum for ref in refs]:
+            raise DamagedCacheError
+
     def read_into(self, segments: Iterable[int], offsets: Iterable[int], targets: Iterable[memoryview]) -> None:
         """Reads parts of blobs. Only a whole blob can be checked, so the caller keeps its own checksums."""
         files = _open_segments(self, os.getpid(), threading.get_ident())
         for segment, offset, target in zip(segments, offsets, targets, strict=True):
             file = files[segment]
             file.seek(offset)
-            if file.readinto(target) != len(target):
-                raise DamagedCacheError
+            while (size := file.readinto(target)) != len(target):  # One read gives at most 2 GB.
+                if not size:
+                    raise DamagedCacheError
+                target = target[size:]
 
 
 class _Segments(dict[int, FileIO]):

@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import msgspec
 import numpy as np
 
 from xrefgen.cache.stages import Cache, Entry, Job
-from xrefgen.cache.store import Ref, Store
+from xrefgen.cache.store import Ref
 from xrefgen.cache.version import code_stamp
 from xrefgen.hashing import stamp
 from xrefgen.index.changes import Changes
@@ -19,7 +18,7 @@ from xrefgen.index.reader import SITE, Index, IndexedFile, IndexHandle, Manifest
 from xrefgen.index.records import CANDIDATE, DECLARED, RELATION
 from xrefgen.index.resolver.names import FILE_ROW, sort_rows
 from xrefgen.index.resolver.program import ProgramFiles, ProgramHandle
-from xrefgen.index.tables import as_blob, stable_order, with_files
+from xrefgen.index.tables import as_blob, read_rows, stable_order, with_files
 from xrefgen.index.units import ROW, Parsed, Summary, unpack_summary
 from xrefgen.languages import front_end, front_end_stamp
 from xrefgen.model import Flag, Table
@@ -93,7 +92,7 @@ def _forget_stale_links(tree: ParsedTree, graph: Ref, rows: dict[str, Ref], vers
     if links and before != baseline and (head := before.pop("", None)) and head.stamp == version:
         new_graph = _unpack_graph(store.get(graph))
         old_graph = new_graph if head.refs[0].checksum == graph.checksum else _unpack_graph(store.get(head.refs[0]))
-        changes = Changes(store, tree, new_graph, _joined(store, list(rows.values()), FILE_ROW))
+        changes = Changes(store, tree, new_graph, read_rows(store, list(rows.values()), FILE_ROW))
         stale = changes.stale_files({path: Parsed(*entry.refs) for path, entry in before.items()}, old_graph)
         paths = {tree.paths[file] for file in stale}
         cache.record(_LINK_STAGE, {path: entry for path, entry in links.items() if path not in paths})
@@ -103,10 +102,6 @@ def _forget_stale_links(tree: ParsedTree, graph: Ref, rows: dict[str, Ref], vers
 def _table_stage(cache: Cache, stage: str, parts: Sequence[Ref], join: Callable[[], Table]) -> tuple[Ref, ...]:
     inputs = stamp(code_stamp("index"), [ref.checksum for ref in parts])
     return cache.once(stage, inputs, lambda: [as_blob(join())])
-
-
-def _joined(store: Store, parts: Sequence[Ref], row: np.dtype[Any]) -> Table:
-    return np.frombuffer(b"".join(store.get_all(parts)), row)
 
 
 def _join_tables(linked: list[Linked], cache: Cache) -> list[Ref]:
@@ -131,6 +126,6 @@ def _join_tables(linked: list[Linked], cache: Cache) -> list[Ref]:
 
     return [
         *_table_stage(cache, "sites", declared, join_sites),
-        *_table_stage(cache, "relations", relations, lambda: np.unique(_joined(store, relations, RELATION))),
+        *_table_stage(cache, "relations", relations, lambda: np.unique(read_rows(store, relations, RELATION))),
         *_table_stage(cache, "candidates", candidates, join_candidates),
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -12,7 +12,6 @@ from xrefgen.cache.store import Ref, Store
 from xrefgen.index.records import (
     CANDIDATE,
     RELATION,
-    USE,
     Links,
     Symbol,
     SymbolColumns,
@@ -20,7 +19,8 @@ from xrefgen.index.records import (
     unpack_symbol_columns,
     unpack_symbols,
 )
-from xrefgen.model import SPAN, Table
+from xrefgen.index.tables import read_rows
+from xrefgen.model import Table
 from xrefgen.sources.discovery import Skipped
 
 # Every DECLARED row of the tree, with its file and its number among that file's symbols. Sorted by key, and within a
@@ -47,7 +47,7 @@ class IndexedFile(Struct, array_like=True, gc=False):
     problem: str  # Why it has no links, or fewer than it should.
     lines: int
     text: Ref
-    spans: Ref
+    spans: Ref  # Coloured text other than occurrences. Spans are disjoint and in no order, and may cross line ends.
     links: Ref
     symbols: Ref
     uses: Ref
@@ -80,10 +80,6 @@ class Index:
         """UTF-8, with `\\n` line ends."""
         return self.store.get(self.files[file].text)
 
-    def spans(self, file: int) -> Table:
-        """Coloured text other than occurrences. Spans are disjoint and in no order, and may cross line ends."""
-        return self._table(self.files[file].spans, SPAN)
-
     def links(self, file: int) -> Links:
         return unpack_links(self.store.get(self.files[file].links))
 
@@ -93,16 +89,13 @@ class Index:
     def symbol_columns(self, file: int) -> SymbolColumns:
         return unpack_symbol_columns(self.store.get(self.files[file].symbols))
 
-    def uses(self, file: int) -> Table:
-        return self._table(self.files[file].uses, USE)
-
     @cached_property
     def numbers(self) -> dict[str, int]:
         return {file.path: number for number, file in enumerate(self.files)}
 
     @cached_property
     def sites(self) -> Table:
-        return self._table(self.manifest.sites, SITE)
+        return read_rows(self.store, [self.manifest.sites], SITE)
 
     @cached_property
     def site_keys(self) -> Table:
@@ -111,19 +104,16 @@ class Index:
     @cached_property
     def relations(self) -> Table:
         """Distinct rows, sorted by source."""
-        return self._table(self.manifest.relations, RELATION)
+        return read_rows(self.store, [self.manifest.relations], RELATION)
 
     @cached_property
     def candidates(self) -> Table:
         """Distinct rows, sorted by set and then by key."""
-        return self._table(self.manifest.candidates, CANDIDATE)
+        return read_rows(self.store, [self.manifest.candidates], CANDIDATE)
 
     def main_sites(self, keys: Table | Sequence[int]) -> Table:
         """Where each symbol is defined, or else declared. Every SYMBOL target and every candidate has a site."""
         return self.sites[self.site_keys.searchsorted(np.asarray(keys, np.uint64))]
-
-    def _table(self, ref: Ref, row: np.dtype[Any]) -> Table:
-        return np.frombuffer(self.store.get(ref), row)
 
 
 @lru_cache(maxsize=1)

@@ -4,7 +4,7 @@ These reach hundreds of megabytes, and the workers wait for them. Most of the ti
 they are copied as seldom as can be.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
 import numpy as np
@@ -17,15 +17,25 @@ _BYTES_PER_READ = 1 << 20
 _RANK_BITS = 2
 
 
+def read_rows(store: Store, refs: Sequence[Ref], row: np.dtype[Any]) -> Table:
+    """The rows of all the blobs, in a table that may be changed."""
+    data = np.empty(sum(ref.size for ref in refs), np.uint8)
+    store.get_into(refs, data.data)
+    return data.view(row)
+
+
+def row_counts(refs: Sequence[Ref], row: np.dtype[Any]) -> Table:
+    return np.array([ref.size for ref in refs], np.intp) // row.itemsize
+
+
 def with_files(store: Store, parts: Mapping[int, Ref], row: np.dtype[Any], wider: np.dtype[Any]) -> Table:
     """`parts` are by file. Each row gains its file, and its number in that file unless it has one."""
     files, refs = np.array(list(parts)), list(parts.values())
-    sizes = [ref.size for ref in refs]
-    counts = np.array(sizes, np.intp) // row.itemsize
+    counts = row_counts(refs, row)
     table = np.empty(counts.sum(), wider)
     done = 0
-    for run in runs_of(sizes, _BYTES_PER_READ):
-        rows = np.frombuffer(b"".join(store.get_all(refs[run])), row)
+    for run in runs_of([ref.size for ref in refs], _BYTES_PER_READ):
+        rows = read_rows(store, refs[run], row)
         wide = table[done : (done := done + len(rows))]
         wide["file"] = files[run].repeat(counts[run])
         wide["number"] = np.arange(len(rows)) - (counts[run].cumsum() - counts[run]).repeat(counts[run])

@@ -122,7 +122,7 @@ class _Linker:
         return pool.join(starts, pool.decimals(lines))
 
     def _symbol_tags(self, words: Table, roles: Table) -> Table:
-        pool, symbols = self.pool, self.usage.symbols.take(self.usage.keys.searchsorted(words["target"]))
+        pool, symbols = self.pool, self.usage.symbols.take(self.usage.find(words["target"]))
         # With no definition in the tree, the declaration stands for it.
         defines = (roles == Role.DEFINITION) | (roles == Role.DECLARATION) & ~symbols["defined"]
         spread = IS_CONTAINER.take(symbols["kind"]) & symbols["several"]

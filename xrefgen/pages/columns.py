@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from xrefgen.cache.store import Ref, Store
 from xrefgen.model import Table
 
 
@@ -98,32 +97,6 @@ def member_table(members: Iterable[int]) -> Table:
     return table
 
 
-def read_rows(store: Store, refs: Sequence[Ref], row: np.dtype[Any]) -> tuple[Table, Table]:
-    """The rows of all the blobs, in a table that may be changed, and how many each blob holds."""
-    sizes = np.array([ref.size for ref in refs], np.intp)
-    data = np.empty(sizes.sum(), np.uint8)
-    view = data.data
-    for ref, end in zip(refs, sizes.cumsum().tolist(), strict=True):
-        view[end - ref.size : end] = store.get(ref)
-    return data.view(row), sizes // row.itemsize
-
-
 def objects(items: Sequence[object]) -> Table:
     """A column of strings, from which many can be picked without a Python step for each."""
     return np.fromiter(items, object, len(items))
-
-
-def find_keys(keys: Table, wanted: Table) -> Table:
-    """Like `locate`, among keys that are hashes. Their even spread says where to look, which beats a binary search."""
-    if len(wanted) * 4 < len(keys) or not len(keys):
-        return locate(keys, wanted)
-    shift = np.uint64(64 - len(keys).bit_length())
-    counts = np.bincount((keys >> shift).view(np.int64), minlength=1 << len(keys).bit_length())
-    positions: Table = (counts.cumsum() - counts).clip(0, len(keys) - 1)[(wanted >> shift).view(np.int64)]
-    missed = (keys[positions] != wanted).nonzero()[0]
-    while len(missed):
-        goes_on = (keys[positions[missed]] < wanted[missed]) & (positions[missed] < len(keys) - 1)
-        positions[missed] = np.where(goes_on, positions[missed] + 1, -1)
-        missed = missed[goes_on]
-        missed = missed[keys[positions[missed]] != wanted[missed]]
-    return positions

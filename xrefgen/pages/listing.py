@@ -11,8 +11,9 @@ import numpy as np
 from xrefgen.hashing import name_key
 from xrefgen.index.reader import Index
 from xrefgen.index.records import USE
+from xrefgen.index.tables import read_rows, row_counts
 from xrefgen.model import Link, Table
-from xrefgen.pages.columns import read_rows, run_ends
+from xrefgen.pages.columns import run_ends
 from xrefgen.pages.hits import LOCAL_TAGS, group_rows, tag_names
 from xrefgen.pages.labels import scope_names
 from xrefgen.pages.lookup import find_symbols, split_name
@@ -72,7 +73,8 @@ def _matches(path: str, pattern: str | None) -> bool:
 
 def _files_using(index: Index, files: list[int], keys: Table, spellings: Table, sets: Table) -> tuple[set[int], int]:
     """Those that use any of these symbols or names; and how many uses they have of these sets of candidates."""
-    uses, sizes = read_rows(index.store, [index.files[number].uses for number in files], USE)
+    refs = [index.files[number].uses for number in files]
+    uses, sizes = read_rows(index.store, refs, USE), row_counts(refs, USE)
     found = np.isin(uses["target"], keys) | np.isin(uses["name"], spellings)
     possible = uses.compress(uses["link"] == Link.POSSIBLE)
     owners = np.unique(sizes.cumsum().searchsorted(found.nonzero()[0], "right")).tolist()

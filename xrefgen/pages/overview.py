@@ -10,7 +10,6 @@ import numpy as np
 from xrefgen.index.reader import Index
 from xrefgen.model import KIND_NAMES, Table
 from xrefgen.pages.addresses import OVERVIEW, ROOT_FOLDER, SYMBOL_INDEX, list_address, symbol_address
-from xrefgen.pages.columns import find_keys
 from xrefgen.pages.context import Context
 from xrefgen.pages.folders import Folders
 from xrefgen.pages.lists import TOP_LEVEL, UNREFERENCED, list_members, plural_title
@@ -122,7 +121,7 @@ def _symbol_index(context: Context, sizes: dict[str, int]) -> Page:
     ]
     if rows:
         slots["kinds"] = table("xr-kinds", ["Kind", "Symbols"], rows)
-    owners = find_keys(usage.keys, usage.symbols["owner"][~usage.symbols["local"]])
+    owners = usage.find(usage.symbols["owner"][~usage.symbols["local"]])
     members = np.bincount(owners[owners >= 0], minlength=len(usage.keys)) * IS_CONTAINER[usage.symbols["kind"]]
     if members.any():
         notes = []

@@ -19,6 +19,7 @@ Column = Table | str
 _SIZE_BITS = 31
 _MOST_BYTES = 1 << 63 - _SIZE_BITS
 _CAPACITY = 256 << 20  # At first. Untouched memory costs nothing.
+_MOST_KEPT = 1 << 30
 _BLOCK = 128  # Most pieces are shorter.
 _SLAB = 2048  # Pieces whose blocks fit the processor's cache.
 _PIECES_AT_ONCE = 32_768  # Their columns fit the processor's cache.
@@ -74,7 +75,7 @@ class Pool:
 
     def __del__(self) -> None:
         # Fresh memory costs more than filling it does.
-        if len(self.data) == _CAPACITY:
+        if len(self.data) <= _MOST_KEPT:
             _thread.spare = self.data
 
     def reserve(self, size: int) -> int:

@@ -11,9 +11,11 @@ from xrefgen.cache.version import code_stamp
 from xrefgen.hashing import mix, stamp
 from xrefgen.index.reader import Index
 from xrefgen.index.records import USE, Relation
+from xrefgen.index.tables import as_blob, read_rows, row_counts
 from xrefgen.model import CONTAINERS, Flag, Kind, Link, Table
 from xrefgen.pages.atlas import atlas_of
-from xrefgen.pages.columns import distinct, find_keys, firsts, join, locate, member_table, read_rows, totals
+from xrefgen.pages.columns import distinct, firsts, join, member_table, totals
+from xrefgen.pages.finding import KeyFinder
 
 # Overrides are followed this many levels. Real hierarchies stay under 20, and the pairs grow with its square.
 OVERRIDE_LEVELS = 40
@@ -51,41 +53,43 @@ class Usage(NamedTuple):
     possible: Table
     dependencies: Table  # References from folder to folder.
     stamps: Table
-    keys: Table  # Of `symbols`, contiguous for searching.
+    keys: Table  # Of `symbols`, contiguous.
+    find: KeyFinder  # From keys to rows of `symbols`.
     overridden: Table  # The sorted keys of the methods that others override.
     refs: Refs  # By which a worker opens it.
 
 
 def load_usage(index: Index, cache: Cache) -> Usage:
     version = stamp(code_stamp("pages"), index.handle.manifest.checksum)
-    return open_usage(index.store, cache.once("usage", version, lambda: [table.tobytes() for table in _survey(index)]))
+    return open_usage(index.store, cache.once("usage", version, lambda: list(map(as_blob, _survey(index)))))
 
 
 @lru_cache(maxsize=1)
 def open_usage(store: Store, refs: Refs) -> Usage:
     symbols, overrides, possible, dependencies, stamps = (
-        np.frombuffer(store.get(ref), row)
-        for ref, row in zip(refs, (SYMBOL, PAIR, POSSIBLE, PAIR, FILE_STAMPS), strict=True)
+        read_rows(store, [ref], row) for ref, row in zip(refs, (SYMBOL, PAIR, POSSIBLE, PAIR, FILE_STAMPS), strict=True)
     )
-    keys = np.ascontiguousarray(symbols["key"])
-    return Usage(symbols, overrides, possible, dependencies, stamps, keys, keys[np.unique(overrides["target"])], refs)
+    find = KeyFinder(symbols["key"])
+    overridden = find.keys[np.unique(overrides["target"])]
+    return Usage(symbols, overrides, possible, dependencies, stamps, find.keys, find, overridden, refs)
 
 
-def related(index: Index, keys: Table, relation: int) -> tuple[Table, Table]:
-    """The sources and targets of a relation within the tree, as positions in `keys`, sorted by source."""
+def related(index: Index, find: KeyFinder, relation: int) -> tuple[Table, Table]:
+    """The sources and targets of a relation within the tree, as rows of the symbols, sorted by source."""
     rows = index.relations.compress(index.relations["relation"] == relation)
-    sources, targets = locate(keys, rows["source"]), locate(keys, rows["target"])
+    sources, targets = find(rows["source"]), find(rows["target"])
     known = (sources >= 0) & (targets >= 0) & (sources != targets)
     return sources[known], targets[known]
 
 
 def _survey(index: Index) -> list[Table]:
     symbols = _symbols(index)
-    keys, homes = np.ascontiguousarray(symbols["key"]), np.ascontiguousarray(symbols["file"])
-    files, targets, counts, possible = _uses(index, keys)
+    find, homes = KeyFinder(symbols["key"]), np.ascontiguousarray(symbols["file"])
+    keys = find.keys
+    files, targets, counts, possible = _uses(index, find)
     symbols["count"] = totals(targets, counts, len(keys))
-    overrides = _overrides(index, keys)
-    symbols["unreferenced"] = _unreferenced(index, symbols, keys, overrides)
+    overrides = _overrides(index, find)
+    symbols["unreferenced"] = _unreferenced(index, symbols, find, overrides)
 
     stamps = np.zeros(len(index.files), FILE_STAMPS)
     facts = (symbols[name] for name in ("line", "kind", "local", "defined", "several", "unreferenced"))
@@ -100,13 +104,14 @@ def _survey(index: Index) -> list[Table]:
     return [symbols, overrides, possible, dependencies, stamps]
 
 
-def _uses(index: Index, keys: Table) -> tuple[Table, Table, Table, Table]:
+def _uses(index: Index, find: KeyFinder) -> tuple[Table, Table, Table, Table]:
     """The file, symbol and count of the definite uses; and the possible ones."""
-    uses, sizes = read_rows(index.store, [file.uses for file in index.files], USE)
+    refs = [file.uses for file in index.files]
+    uses = read_rows(index.store, refs, USE)
     definite = uses["link"] == Link.SYMBOL
-    files = np.arange(len(sizes), dtype=np.int32).repeat(sizes)[definite]
+    files = np.arange(len(refs), dtype=np.int32).repeat(row_counts(refs, USE))[definite]
     possible = _possible(uses.compress(uses["link"] == Link.POSSIBLE))
-    return files, find_keys(keys, uses["target"][definite]), uses["count"][definite], possible
+    return files, find(uses["target"][definite]), uses["count"][definite], possible
 
 
 def _symbols(index: Index) -> Table:
@@ -123,8 +128,8 @@ def _symbols(index: Index) -> Table:
     return symbols
 
 
-def _overrides(index: Index, keys: Table) -> Table:
-    sources, targets = related(index, keys, Relation.OVERRIDES)
+def _overrides(index: Index, find: KeyFinder) -> Table:
+    sources, targets = related(index, find, Relation.OVERRIDES)
     found = frontier = np.unique(sources << 32 | targets)
     for _ in range(OVERRIDE_LEVELS):
         near, far = join(frontier & 0xFFFFFFFF, sources)
@@ -152,13 +157,13 @@ def _possible(uses: Table) -> Table:
     return possible
 
 
-def _unreferenced(index: Index, symbols: Table, keys: Table, overrides: Table) -> Table:
+def _unreferenced(index: Index, symbols: Table, find: KeyFinder, overrides: Table) -> Table:
     used = symbols["count"] > 0
-    used[find_keys(keys, index.candidates["key"])] = True
+    used[find(index.candidates["key"])] = True
     used[overrides["source"][used[overrides["target"]]]] = True
     # Nothing names these where they run, so they count as used with their class.
     special = _USED_WITH_CLASS[symbols["kind"]].nonzero()[0]
-    classes = locate(keys, symbols["owner"][special])
+    classes = find(symbols["owner"][special])
     used[special] |= (classes >= 0) & used[classes]
     unreferenced: Table = ~(used | symbols["local"] | IS_CONTAINER[symbols["kind"]])
     return unreferenced

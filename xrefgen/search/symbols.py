@@ -11,8 +11,8 @@ import numpy as np
 from xrefgen.cache.stages import Cache, Job, Refs
 from xrefgen.cache.store import Ref, Store
 from xrefgen.hashing import checksum, mix, stamp
+from xrefgen.index.tables import read_rows, row_counts
 from xrefgen.model import Table
-from xrefgen.pages.columns import stack
 from xrefgen.pages.gather import read_fragments
 from xrefgen.pages.pool import Pool
 from xrefgen.pages.scripts import script
@@ -75,19 +75,20 @@ def symbol_shards(cache: Cache, version: int, symbols: Table, blobs: Sequence[Re
 
 def _place(store: Store, symbols: Table, blobs: Sequence[Refs]) -> tuple[Table, Table]:
     """The record of each symbol's main site, in order of hash and key; and the segment of each file's records."""
-    table, files = stack(store.get_all([refs[0] for refs in blobs]), RECORD)
+    tables = [refs[0] for refs in blobs]
+    table, counts = read_rows(store, tables, RECORD), row_counts(tables, RECORD)
     segments, blob_starts = np.array(
         [[refs[1].segment for refs in blobs], [refs[1].offset for refs in blobs]], np.int64
     )
     paged = (~symbols["local"]).nonzero()[0]
-    rows = files.searchsorted(np.arange(len(blobs)))[symbols["file"][paged]] + symbols["number"][paged]
+    files = symbols["file"][paged]
+    rows = (counts.cumsum() - counts)[files] + symbols["number"][paged]
     order = np.sort(table["hash"][rows].astype(np.uint64) << np.uint64(32) | np.arange(len(rows), dtype=np.uint64))
     order = order.astype(np.uint32)
-    rows = rows[order]
-    records, placed = table.take(rows), np.empty(len(rows), _PLACED)
+    records, placed = table.take(rows[order]), np.empty(len(rows), _PLACED)
     for name in ("checksum", "size", "hash"):
         placed[name] = records[name]
-    placed["file"], placed["uses"] = files[rows], symbols["count"][paged[order]]
+    placed["file"], placed["uses"] = files[order], symbols["count"][paged[order]]
     placed["offset"] = blob_starts[placed["file"]] + records["offset"]
     return placed, segments
 

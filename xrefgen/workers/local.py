@@ -7,6 +7,7 @@ each worker has a pipe of its own, which its death closes.
 import gc
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -123,7 +124,7 @@ class _Worker:
     def begin(self, function: Function, batch: Batch) -> None:
         self.batch, self.position.value = batch, 0
         try:
-            self.pipe.send((function, batch))
+            self.pipe.send_bytes(pickle.dumps((function, batch), pickle.HIGHEST_PROTOCOL))  # It copies tables least.
         except ConnectionError:
             raise self._death() from None
 

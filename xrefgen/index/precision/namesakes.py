@@ -10,6 +10,7 @@ from xrefgen.cache.store import Store
 from xrefgen.hashing import name_key
 from xrefgen.index.linking import Linked
 from xrefgen.index.records import DECLARED
+from xrefgen.index.tables import read_rows
 from xrefgen.model import CLASSES, Kind
 from xrefgen.precise.facts import Entity
 
@@ -21,7 +22,7 @@ class Named(NamedTuple):
 
 class Namesakes:
     def __init__(self, store: Store, linked: Sequence[Linked], used: set[Entity]) -> None:
-        declared = np.frombuffer(b"".join(store.get_all([file.declared for file in linked])), DECLARED)
+        declared = read_rows(store, [file.declared for file in linked], DECLARED)
         self._rows = declared.take(declared["name"].argsort())
         self._names = np.ascontiguousarray(self._rows["name"])
         classes = declared.compress(np.isin(declared["kind"], list(CLASSES - {Kind.ENUM})))

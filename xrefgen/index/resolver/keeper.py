@@ -22,14 +22,15 @@ class _Keeper:
     @contextmanager
     def resolver(self, handle: ProgramHandle, file: int) -> Iterator[Resolver]:
         if self._shared is None or self._shared.handle != handle:
-            self._release()
+            self._resolvers.clear()
+            self._thaw()
             self._has_garbage = self._shared is not None
             self._shared = Shared(handle)
         name = self._shared.files.front_ends[file]
         if name in self._resolvers and self._resolvers[name].program.load > _MOST_LOADED_BYTES:
             self._resolvers[name].memo.clear()
-            self._resolvers[name].program.forget()
-            self._release()
+            self._resolvers.pop(name).program.forget()
+            self._thaw()
             gc.collect()
         if name not in self._resolvers:
             self._resolvers[name] = Resolver(Program(self._shared, name))
@@ -44,8 +45,7 @@ class _Keeper:
         gc.freeze()
         self._frozen, self._has_garbage = True, False
 
-    def _release(self) -> None:
-        self._resolvers.clear()
+    def _thaw(self) -> None:
         if self._frozen:
             gc.unfreeze()
         self._frozen = False

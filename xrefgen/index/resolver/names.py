@@ -46,8 +46,13 @@ class NameTable:
         """Which of these names an X-macro table may declare. It errs only towards yes."""
         return self._tabulated.take(keys.view(np.int64) & _SIEVE_SIZE - 1)
 
+    def forget(self) -> None:
+        while self.entities:
+            self.entities.popitem()[1].forget()
+        self.load = 0
+
     def load_homes(self, name: str) -> Homes:
-        """To be called once for a name."""
+        """To be called once for a name, until it is forgotten."""
         key = name_key(name)
         bucket = key >> self._shift
         end = self._starts[bucket + 1]

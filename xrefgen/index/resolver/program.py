@@ -6,7 +6,6 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 import msgspec
-import numpy as np
 from msgspec import Struct
 
 from xrefgen.cache.store import Ref, Store
@@ -15,6 +14,7 @@ from xrefgen.index.parsing import load_surveys
 from xrefgen.index.resolver.names import FILE_ROW, NameTable
 from xrefgen.index.resolver.sight import Sight, Sights
 from xrefgen.index.resolver.values import Unit
+from xrefgen.index.tables import read_rows
 from xrefgen.index.units import Code, unpack_code
 from xrefgen.languages import front_end
 from xrefgen.languages.base import ModuleFinder
@@ -43,7 +43,10 @@ class Shared:
         self.handle, self.store = handle, handle.store
         self.files = msgspec.msgpack.decode(self.store.get(handle.files), type=ProgramFiles)
         self.graph = msgspec.msgpack.decode(self.store.get(self.files.graph), type=Graph)
-        self.read = cache(self.store.get)  # For what outlasts a program that had to be forgotten.
+        self.names = cache(self._read_names)  # They outlast a program that had to be forgotten.
+
+    def _read_names(self, front_end: str) -> NameTable:
+        return NameTable(read_rows(self.store, [self.files.rows[front_end]], FILE_ROW))
 
 
 class Program:
@@ -52,7 +55,7 @@ class Program:
     def __init__(self, shared: Shared, name: str) -> None:
         self.shared, self.graph, self.front_end = shared, shared.graph, name
         self.rules = front_end(name).rules
-        self.names = NameTable(np.frombuffer(shared.read(shared.files.rows[name]), FILE_ROW))
+        self.names = shared.names(name)
         self.homes = cache(self.names.load_homes)
         self.units: dict[int, Unit] = {}
         self._sights = Sights(self.graph)
@@ -104,8 +107,7 @@ class Program:
         self.homes.cache_clear()
         while self.units:
             self.units.popitem()[1].forget()
-        while self.names.entities:
-            self.names.entities.popitem()[1].forget()
+        self.names.forget()
 
     def _code(self, file: int) -> Code:
         return unpack_code(self.shared.store.get(self.shared.files.code[file]))

@@ -40,7 +40,8 @@ class _Fragments:
         spelled = ~sheaf.occurrences["implicit"]
         clear = clear_of(starts, ends, sheaf.occurrences["start"][spelled], sheaf.occurrences["end"][spelled])
         self.coloured = Coloured(self.pool, sheaf.text, starts[clear], ends[clear], tokens[clear])
-        self.tables: list[Table] = []  # Until the fragments are in order, `offset` holds the piece of each.
+        # Until the fragments are in order, `offset` holds the piece of each, and `checksum` the rank of an entry.
+        self.tables: list[Table] = []
 
     def blobs(self) -> Iterator[list[bytes]]:
         self._add_descriptions()
@@ -62,9 +63,9 @@ class _Fragments:
             yield [own.tobytes(), html, calls[first_call:last_call].tobytes()]
 
     def _in_order(self, table: Table) -> Table:
-        """So that a job for neighbouring pages reads one run of each file's HTML, and a list one run of its entries."""
+        """So that a job for neighbouring pages reads one run of each file's HTML."""
         lent = _FOR_OTHER_PAGES.take(table["section"])
-        order = stable_order(np.where(lent, table["tag"].astype(np.uint64) << 56, table["page"]))
+        order = stable_order(np.where(lent, table["checksum"], table["page"]))
         groups = (table["file"] * 2 + lent)[order]
         order = order[groups.astype(np.min_scalar_type(2 * len(self.sheaf.files))).argsort(kind="stable")]
         ordered: Table = table.take(order)
@@ -79,14 +80,18 @@ class _Fragments:
     def _add_descriptions(self) -> None:
         """Of the symbols whose main site is here."""
         sheaf, usage = self.sheaf, self.context.usage
-        sites, files = usage.symbols.take(usage.keys.searchsorted(sheaf.keys)), sheaf.file_of_symbol
+        sites, files = usage.symbols.take(usage.find(sheaf.keys)), sheaf.file_of_symbol
         numbers = np.arange(len(sites)) - sheaf.first_symbols[files]
         main = ((sites["file"] == sheaf.numbers[files]) & (sites["number"] == numbers)).nonzero()[0]
-        described = Descriptions(sheaf, main, sites["name"][main], self.coloured)
+        names = sites["name"][main]
+        described = Descriptions(sheaf, main, names, self.coloured)
         places = files[main], sheaf.keys[main]
         (entries, entry_keys), (links, link_keys) = described.entries(), described.links()
         self._add(described.abouts(), *places, Section.ABOUT)
-        self._add(entries, *places, Section.SYMBOLS, rows=1, count=entry_keys, tag=described.initials())
+        # A list wants the entries of one initial, and the pages of names want those of neighbouring keys.
+        initials = described.initials()
+        ranks = initials.astype(np.uint64) << 56 | names >> 8
+        self._add(entries, *places, Section.SYMBOLS, rows=1, count=entry_keys, tag=initials, checksum=ranks)
         self._add(links, *places, Section.CALLERS, rows=1, count=link_keys)
 
     def _add_docs(self) -> None:

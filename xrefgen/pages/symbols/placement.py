@@ -9,10 +9,11 @@ from xrefgen.cache.stages import Refs
 from xrefgen.hashing import mix
 from xrefgen.index.reader import Index
 from xrefgen.index.records import Relation
-from xrefgen.index.tables import stable_order
+from xrefgen.index.tables import read_rows, row_counts, stable_order
 from xrefgen.model import Kind, Table
 from xrefgen.pages.atlas import atlas_of
-from xrefgen.pages.columns import distinct, find_keys, firsts, join, read_rows, totals
+from xrefgen.pages.columns import distinct, firsts, join, totals
+from xrefgen.pages.finding import KeyFinder
 from xrefgen.pages.lists import plan_lists
 from xrefgen.pages.sections import CALL, FRAGMENT, LAST_DIRECT, Section
 from xrefgen.pages.usage import Usage, related
@@ -37,7 +38,8 @@ class Placements:
     def __init__(self, index: Index, usage: Usage, blobs: Sequence[Refs]) -> None:
         self.index, self.usage, self.symbols = index, usage, usage.symbols
         self.segments = np.array([refs[1].segment for refs in blobs], np.int64)
-        self.table, counts = read_rows(index.store, [refs[0] for refs in blobs], FRAGMENT)
+        tables = [refs[0] for refs in blobs]
+        self.table, counts = read_rows(index.store, tables, FRAGMENT), row_counts(tables, FRAGMENT)
         self.table["file"] = np.arange(len(blobs), dtype=np.int32).repeat(counts)
         self.table["offset"] += np.array([refs[1].offset for refs in blobs], np.int64).repeat(counts)
         self.pages, self.sections = self.table["page"], self.table["section"].copy()
@@ -50,7 +52,7 @@ class Placements:
         self.parts: list[Part] = []
         self._place_own()
         self._place_hierarchy()
-        self._place_calls(read_rows(index.store, [refs[2] for refs in blobs], CALL)[0])
+        self._place_calls(read_rows(index.store, [refs[2] for refs in blobs], CALL))
         self._place_possible(*self._place_names())
         self.lists, pages, members = plan_lists(usage, self.table["tag"][self.entries])
         self.parts.append(Part(pages, self.entries[members], Section.SYMBOLS))
@@ -104,7 +106,7 @@ class Placements:
         own = (self.sections <= LAST_DIRECT) | (self.sections == Section.DOC)
         own[self.abouts[self.paged]] = True
         self.parts.append(Part(self.pages[own], own.nonzero()[0].astype(np.int32)))
-        owners = find_keys(self.usage.keys, self.symbols["owner"][self.paged])
+        owners = self.usage.find(self.symbols["owner"][self.paged])
         known = (owners >= 0) & self.has_page[owners]
         members, owners = self.paged[known], owners[known]
         self._relate(owners, self.entries[members], Section.MEMBERS)
@@ -113,7 +115,7 @@ class Placements:
         self._lend(owners[constructs], members[constructs], Section.CONSTRUCTIONS)
 
     def _place_hierarchy(self) -> None:
-        derived, bases = related(self.index, self.usage.keys, Relation.BASE)
+        derived, bases = related(self.index, self.usage.find, Relation.BASE)
         self._relate(derived, self.entries[bases], Section.BASES)
         self._relate(bases, self.entries[derived], Section.DERIVED)
         overriders, overridden = self.usage.overrides["source"], self.usage.overrides["target"]
@@ -124,7 +126,7 @@ class Placements:
     def _lend(self, lenders: Table, borrowers: Table, section: int) -> None:
         keys, fragments = self.usage.keys, self._by_page(section)
         pages = self.pages[fragments]
-        counts = totals(keys.searchsorted(pages), self.table["count"][fragments], len(keys))[lenders]
+        counts = totals(self.usage.find(pages), self.table["count"][fragments], len(keys))[lenders]
         lenders, borrowers, counts = lenders[counts > 0], borrowers[counts > 0], counts[counts > 0]
         self.parts.append(Part(keys[borrowers], self.links[lenders], section, keys[lenders], counts))
         affordable = np.bincount(lenders)[lenders] * counts <= LENT_ROWS
@@ -133,7 +135,7 @@ class Placements:
         self.parts.append(Part(borrowers[pairs], fragments[found], section, lenders[pairs]))
 
     def _place_calls(self, calls: Table) -> None:
-        callers, callees = (find_keys(self.usage.keys, calls[name].copy()) for name in ("caller", "callee"))
+        callers, callees = (self.usage.find(calls[name]) for name in ("caller", "callee"))
         kept = self.has_page[callers] & self.has_page[callees]
         pairs = np.sort(callers[kept] << 32 | callees[kept])
         callers, callees = np.divmod(pairs[firsts(pairs)], 1 << 32)
@@ -152,7 +154,7 @@ class Placements:
 
         names = self.symbols["name"][self.paged]
         numbers = distinct(names)[1]
-        is_used = find_keys(used, names) >= 0
+        is_used = KeyFinder(used)(names) >= 0
         shared = is_used | (np.bincount(numbers)[numbers] > 1)
         bearers = self.paged[shared]
         self.parts.append(Part(names[shared], self.entries[bearers], Section.SYMBOLS))
@@ -164,7 +166,7 @@ class Placements:
 
     def _place_possible(self, names: Table, spellings: Table) -> None:
         sets, keys = (np.ascontiguousarray(self.index.candidates[name]) for name in ("set", "key"))
-        candidates, possible = find_keys(self.usage.keys, keys), self.usage.possible
+        candidates, possible = self.usage.find(keys), self.usage.possible
         spelled = spellings[names.searchsorted(possible["name"])]
         self.parts.append(Part(sets, self.entries[candidates], Section.SYMBOLS))
         self.parts.append(Part(possible["set"], spelled, Section.NAMESAKES))
