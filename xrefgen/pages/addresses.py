@@ -38,8 +38,10 @@ _NOT_WORD = re.compile(r"[^A-Za-z0-9_]+")
 
 def slugs(names: list[str]) -> list[str]:
     """A readable hint of each name. It is never what tells two addresses apart."""
-    words = [name if name.isascii() and name.isidentifier() else _as_words(name) for name in names]
-    return [each.lstrip("-_")[:_SLUG_LENGTH] or "x" for each in words]
+    return [
+        (name if name.isascii() and name.isidentifier() else _as_words(name)).lstrip("-_")[:_SLUG_LENGTH] or "x"
+        for name in names
+    ]
 
 
 def _as_words(name: str) -> str:

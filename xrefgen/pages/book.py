@@ -20,10 +20,10 @@ from xrefgen.pages.context import Context
 from xrefgen.pages.embedding import embed_references, embed_source
 from xrefgen.pages.markup import escape
 from xrefgen.pages.overview import Totals, count_totals, tree_pages
-from xrefgen.pages.page import Page, expanded, read_records
+from xrefgen.pages.page import Page, expanded
 from xrefgen.pages.sheaf import SHEAF_BYTES
 from xrefgen.pages.source import pack_sources, source_pages
-from xrefgen.pages.symbols.assembly import Order, assemble
+from xrefgen.pages.symbols.assembly import Order, pages_of
 from xrefgen.pages.symbols.blocks import in_reading_order
 from xrefgen.pages.symbols.buckets import bucket_bits, plan_buckets, render_buckets
 from xrefgen.pages.symbols.fragments import file_fragments
@@ -99,8 +99,7 @@ class Book:
         """The symbol, name and list pages whose keys start with these bits."""
         placements = self._placements
         placed = in_reading_order(placements.of_pages(prefix, bits))
-        sheets = assemble(self._context, Order(placed, placements.segments, placements.lists, self._mentions))
-        return list(read_records(b"".join(record for _, record in sheets)))
+        return pages_of(self._context, Order(placed, placements.segments, placements.lists, self._mentions))
 
     def embed_source(self, key: int) -> str:
         return embed_source(self._context, key)

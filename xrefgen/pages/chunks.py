@@ -24,7 +24,7 @@ class Pack(NamedTuple):
     """The pages that one job rendered, in the cache."""
 
     summary: Summary
-    leaves: Ref  # What a later build needs to know of the pages, in order to keep some.
+    contents: Ref  # What a later build needs to know of the pages, in order to keep some.
     scripts: tuple[Ref, ...]  # One for each of the summary's keys. A bucket's own comes first.
 
     @classmethod

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from itertools import chain, islice, pairwise
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
-from msgspec import Struct
 
 from xrefgen.model import Table
 from xrefgen.pages.addresses import continued_address
@@ -15,28 +14,18 @@ from xrefgen.pages.context import Context
 from xrefgen.pages.gather import read_fragments
 from xrefgen.pages.lists import SymbolList
 from xrefgen.pages.markup import about, link, pager
-from xrefgen.pages.page import as_record
+from xrefgen.pages.page import Page, as_record, read_records
 from xrefgen.pages.pool import Pool, across, sizes_of
 from xrefgen.pages.sections import LAST_LIST, LAST_ROWS, LOOKS, SECTIONS, SLICE_ROWS, Section
 from xrefgen.pages.symbols import blocks, heads
 from xrefgen.pages.symbols.blocks import Sliced
+from xrefgen.pages.symbols.placement import buckets_of
+from xrefgen.pages.symbols.sheets import Leaf, LoneSheet, Sheets
 from xrefgen.pages.symbols.slices import Runs, plan_slices
 
 _BYTES_AT_ONCE = 3_000_000  # With their copies, they stay in the processor's cache.
 # No page has fragments in LISTED, which only lends them.
 _SLOTS = {look.slot: section for section, look in enumerate(LOOKS) if section != Section.LISTED}
-
-
-class Leaf(Struct, array_like=True, gc=False):
-    """What a bucket knows of one of its pages."""
-
-    key: int
-    size: int  # Of its record.
-    address: str = ""  # If it is packed alone.
-    slice_stamp: int = 0  # If it is a slice of rows.
-
-
-Sheet = tuple[Leaf, bytes]  # With its record.
 
 
 class Order(NamedTuple):
@@ -49,14 +38,24 @@ class Order(NamedTuple):
     rendered: frozenset[int] = frozenset()  # The stamps of slices that are in the cache. They are left empty.
 
 
-def assemble(context: Context, order: Order) -> Iterator[Sheet]:
-    """In order of key. The fragments must be in reading order."""
-    return chain.from_iterable(_Assembler(context, order).batches() if len(order.placed) else ())
+def assemble(context: Context, order: Order, pool: Pool, bits: int) -> Iterator[tuple[int, Sheets]]:
+    """The pages of each bucket, whose pieces last until the next is asked for. Fragments must be in reading order."""
+    for batch in _Assembler(context, order, pool).batches(bits) if len(order.placed) else ():
+        buckets = buckets_of(batch.keys, bits)
+        for first, last in pairwise([*firsts(buckets).nonzero()[0].tolist(), len(buckets)]):
+            yield int(buckets[first]), batch.only(slice(first, last))
+
+
+def pages_of(context: Context, order: Order) -> list[Page]:
+    pool, records = Pool(), list[bytes]()
+    for _, sheets in assemble(context, order, pool, 1):
+        records += pool.joined(sheets.records), *(cast(bytes, record) for _, record in sheets.alone)
+    return list(read_records(b"".join(records)))
 
 
 class _Assembler:
-    def __init__(self, context: Context, order: Order) -> None:
-        self.order, self.templates, self.pool = order, context.templates, Pool()
+    def __init__(self, context: Context, order: Order, pool: Pool) -> None:
+        self.order, self.templates, self.pool = order, context.templates, pool
         self.placed = placed = order.placed
         self.runs = runs = Runs.of(placed)
         self.planned = plan_slices(placed, runs, atlas_of(context.index).stamps)
@@ -72,16 +71,18 @@ class _Assembler:
         before, after = blocks.surroundings(self.pool, runs, self.is_plain)
         self.columns = before, *blocks.under_file_headings(context.index, self.pool, placed, pieces), after
 
-    def batches(self) -> Iterator[list[Sheet]]:
+    def batches(self, bits: int) -> Iterator[Sheets]:
+        """Each of whole buckets."""
         runs, size = self.runs, self.pool.size
         first_runs = firsts(self.placed["page"][runs.starts]).nonzero()[0]
-        loads = self.placed["size"].cumsum(dtype=np.int64)[runs.starts[first_runs]] // _BYTES_AT_ONCE
-        edges = np.append(first_runs, len(runs.starts))
-        for first, last in pairwise([*firsts(loads).nonzero()[0].tolist(), len(first_runs)]):
+        starts, edges = runs.starts[first_runs], np.append(first_runs, len(runs.starts))
+        first_pages = firsts(buckets_of(self.placed["page"][starts], bits)).nonzero()[0]
+        loads = self.placed["size"].cumsum(dtype=np.int64)[starts[first_pages]] // _BYTES_AT_ONCE
+        for first, last in pairwise([*first_pages[firsts(loads)].tolist(), len(first_runs)]):
             yield self._batch(edges[first : last + 1])
             self.pool.size = size
 
-    def _batch(self, edges: Table) -> list[Sheet]:
+    def _batch(self, edges: Table) -> Sheets:
         """Given the first run of each page, and the end of the last."""
         pool, runs, own = self.pool, self.runs, slice(edges[0], edges[-1])
         first, last = runs.starts[own.start], runs.ends[own.stop - 1]
@@ -92,20 +93,21 @@ class _Assembler:
         sections[runs.sections[own], owners_of(edges)] = across(fragments, starts, ends)
 
         found = heads.find_heads(pool, self.templates, keys, sections, self.order.lists, self.order.mentions)
-        continued = self._fill_other_sections(keys, sections, found, edges, fragments)
-        records, alone = np.empty(len(keys), np.int64), np.full(len(keys), "", object)
+        alone = self._fill_other_sections(keys, sections, found, edges, fragments)
+        records = np.zeros(len(keys), np.int64)
         for each in found:
             slots = dict(zip(_SLOTS, sections[list(_SLOTS.values())].take(each.pages, 1), strict=True)) | each.slots
-            records[each.pages] = self.templates.fill_all(each.template, pool, each.addresses, each.titles, slots)
+            filled = self.templates.fill_all(each.template, pool, each.addresses, each.titles, slots)
             if each.template == "list":
-                alone[each.pages] = pool.strings(each.addresses)
-        leaves = map(Leaf, keys.tolist(), sizes_of(records).tolist(), alone.tolist())
-        sheets = [*continued, *zip(leaves, map(bytes, pool.views(records)), strict=True)]
-        return sorted(sheets, key=lambda sheet: sheet[0].key)
+                leaves = map(Leaf, keys[each.pages].tolist(), pool.strings(each.addresses), sizes_of(filled).tolist())
+                alone += zip(leaves, map(bytes, pool.views(filled)), strict=True)
+            else:
+                records[each.pages] = filled
+        return Sheets(keys, records, alone)
 
     def _fill_other_sections(
         self, keys: Table, sections: Table, found: list[heads.Heads], edges: Table, fragments: Table
-    ) -> list[Sheet]:
+    ) -> list[LoneSheet]:
         """Those that are sliced or on loan. Returns the pages that they continue on."""
         named = np.empty((3, len(keys)), np.int64)
         for each in found:
@@ -143,7 +145,7 @@ class _Assembler:
             else:
                 yield Sliced(section, end - start, "", [f"{blocks.list_tag(section)}{html}</ul>" for html in slices])
 
-    def _paginate(self, key: int, address: str, title: str, heading: str, block: Sliced) -> tuple[str, list[Sheet]]:
+    def _paginate(self, key: int, address: str, title: str, heading: str, block: Sliced) -> tuple[str, list[LoneSheet]]:
         """The section with its first slice, and a page for each of the others."""
         look, pages = LOOKS[block.section], len(block.slices)
         opening = blocks.opening(block.section, block.total, pages) + block.summary
@@ -152,7 +154,7 @@ class _Assembler:
         addresses = [continued_address(address, look.slot, number + 1) for number in range(pages)]
         hrefs = [f"../{address}#xr-{look.slot}" for address in addresses]
         rests = [f"{html}{pager(f'Pages of {look.slot}', hrefs, at)}</div>" for at, html in enumerate(block.slices)]
-        further = []
+        further: list[LoneSheet] = []
         for number in range(1, pages):
             # A stamped slice counts only its own hits, so that it outlasts changes to the others.
             _, count, stamp = block.planned[number] if block.planned else (None, block.total, 0)
@@ -161,5 +163,5 @@ class _Assembler:
             line = about(where, link(f"../{address}", f"Back to {title}"))
             slots = {"crumbs": heads.CRUMBS, "title": heading, "about": line, "section": section}
             record = as_record(self.templates.fill("continued", addresses[number], f"{title}: {where}", slots))
-            further.append((Leaf(key, len(record), addresses[number], stamp), record))
+            further.append((Leaf(key, addresses[number], len(record), stamp), record))
         return opening + rests[0], further

@@ -71,7 +71,7 @@ def with_lists_sorted(pool: Pool, placed: Table, runs: Runs, pieces: Table) -> T
     lists, entries = spread(runs.starts[several], lengths[several])
     keys = byte_blocks(pool.data, _SORT_KEY.itemsize)[starts[entries] - _SORT_KEY["list"].itemsize].view(_SORT_KEY)
     keys["list"] = lists
-    pieces[entries] = pieces[entries[keys.view(f"S{_SORT_KEY.itemsize}").argsort(kind="stable")]]
+    pieces[entries] = pieces[entries[keys.view(f"V{_SORT_KEY.itemsize}").argsort(kind="stable")]]
     return pieces
 
 
