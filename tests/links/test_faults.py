@@ -3,6 +3,7 @@
 from tests.support.indexing import with_index
 from tests.support.trees import write_tree
 from xrefgen import ops
+from xrefgen.index.records import unpack_links
 from xrefgen.index.resolver import core
 from xrefgen.model import Link
 from xrefgen.workers import Workers
@@ -17,7 +18,9 @@ def test_the_build_goes_on_and_names_the_file(tmp_path, monkeypatch):
     files = {"a.c": "struct s { int x; }; int f(struct s *p) { return p->x; }", "b.c": "int y, *z = &y;"}
 
     def outcome(index, cache):
-        return [(file.problem, index.links(at).occurrences["link"][-1]) for at, file in enumerate(index.files)]
+        return [
+            (file.problem, unpack_links(index.store.get(file.links)).occurrences["link"][-1]) for file in index.files
+        ]
 
     assert with_index(write_tree(tmp_path / "tree", files), outcome, jobs=1) == [
         ("xrefgen failed on it with KeyError; please report this", Link.POSSIBLE),
@@ -33,6 +36,6 @@ def test_what_a_table_at_the_end_of_a_file_declares_is_inside_the_file(tmp_path)
 
     def places(index, cache):
         file = index.numbers["hooks.c"]
-        return [(each.name, each.line, each.end <= len(index.text(file))) for each in index.symbols(file)]
+        return [(each.name, each.line, each.end <= index.files[file].text.size) for each in index.symbols(file)]
 
     assert with_index(write_tree(tmp_path / "tree", files), places)[1:] == [("first", 3, True), ("second", 3, True)]

@@ -12,10 +12,8 @@ from xrefgen.cache.store import Ref, Store
 from xrefgen.index.records import (
     CANDIDATE,
     RELATION,
-    Links,
     Symbol,
     SymbolColumns,
-    unpack_links,
     unpack_symbol_columns,
     unpack_symbols,
 )
@@ -46,7 +44,7 @@ class IndexedFile(Struct, array_like=True, gc=False):
     resolver: str  # "syntax", "spelling", "compiler" or "SCIP".
     problem: str  # Why it has no links, or fewer than it should.
     lines: int
-    text: Ref
+    text: Ref  # UTF-8, with `\n` line ends.
     spans: Ref  # Coloured text other than occurrences. Spans are disjoint and in no order, and may cross line ends.
     links: Ref
     symbols: Ref
@@ -75,13 +73,6 @@ class Index:
         self.manifest = msgspec.msgpack.decode(self.store.get(handle.manifest), type=Manifest)
         self.files = self.manifest.files
         self.skipped = self.manifest.skipped
-
-    def text(self, file: int) -> bytes:
-        """UTF-8, with `\\n` line ends."""
-        return self.store.get(self.files[file].text)
-
-    def links(self, file: int) -> Links:
-        return unpack_links(self.store.get(self.files[file].links))
 
     def symbols(self, file: int) -> list[Symbol]:
         return unpack_symbols(self.store.get(self.files[file].symbols))
