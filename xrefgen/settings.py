@@ -16,3 +16,8 @@ class Settings:
     compile_commands: Path | None = None
     scip: tuple[Path, ...] = ()
     scheduler: str | None = None
+
+    @property
+    def is_precise(self) -> bool:
+        """Whether a compiler's answers are wanted."""
+        return bool(self.compile_commands or self.scip)

@@ -3,16 +3,14 @@
 import posixpath
 import random
 import shutil
-from contextlib import contextmanager
 
 import pytest
 
 from tests.pages.samples import SHOP
-from tests.support.indexing import with_index
+from tests.support.indexing import RecordedProgress, with_index
 from tests.support.trees import read_tree, write_tree
 from xrefgen.pages.book import Book
 from xrefgen.pages.sections import SLICE_ROWS
-from xrefgen.progress import Progress
 from xrefgen.search.pipeline import build_search
 from xrefgen.site.layouts import write_chunks
 
@@ -130,21 +128,11 @@ def test_random_edits(tmp_path, seed):
         assert [path for path in warm.keys() | cold.keys() if warm.get(path) != cold.get(path)] == [], step
 
 
-class Workload(Progress):
-    def __init__(self):
-        self.totals = {}
-
-    @contextmanager
-    def stage(self, label, total):
-        self.totals[label] = total
-        yield lambda done: None
-
-
 def test_only_what_an_edit_affects_is_rendered_again(tmp_path):
     files = read_tree(write_tree(tmp_path / "start", TREE))
 
     def rendered():
-        workload = Workload()
+        workload = RecordedProgress()
         build(files, tmp_path / "checkout", tmp_path / "cache", workload)
         return workload.totals.get("Source pages", 0), workload.totals.get("References", 0)
 

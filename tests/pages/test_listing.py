@@ -78,3 +78,7 @@ def test_alias_is_a_use_of_the_symbol_but_not_of_its_spelling(tmp_path):
     write_tree(tmp_path, {"a.py": "x = 1\n", "b.py": "from a import x as y\nprint(y)\n"})
     assert "print(y)" in listing(tmp_path, "a.x")
     assert "print(y)" not in listing(tmp_path, "x")
+
+
+def test_module_with_no_words_is_listed(tmp_path):
+    assert listing(write_tree(tmp_path, {"blank.py": ""}), "blank") == "blank.py\n  1  \n"

@@ -3,6 +3,7 @@
 import random
 
 import markdown
+import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 from hypothesis import given, settings
@@ -105,6 +106,7 @@ def test_source_pages_and_rows_show_the_text_of_the_file(tmp_path_factory, texts
 def test_lines_are_trimmed_as_strip_does(seed):
     chance = random.Random(seed)
     for _ in range(300):
-        text = bytes(chance.choices(b"ab  \t\n", k=chance.randrange(12)))
-        trimmed = [text[start:end] for start, end in zip(*Lines(text).trimmed, strict=True)]
+        text = b"".join(chance.choices([b"a", b" ", b"\t", b"\n", b" " * 10, b" " * 33], k=chance.randrange(1, 12)))
+        lines, numbers = Lines(text), np.arange(text.count(b"\n") + 1)
+        trimmed = list(map(text.__getitem__, map(slice, lines.text_starts(numbers), lines.text_ends(numbers))))
         assert trimmed == [line.strip() for line in text.split(b"\n")]

@@ -1,28 +1,16 @@
 """Indexes small trees with and without a compiler's answers."""
 
 import json
-from contextlib import contextmanager
 
 from tests.support.indexing import RecordedProgress, index_records
 from tests.support.trees import write_tree
-
-
-class _Progress(RecordedProgress):
-    def __init__(self):
-        super().__init__()
-        self.totals = {}
-
-    @contextmanager
-    def stage(self, label, total):
-        self.totals[label] = self.totals.get(label, 0) + total
-        yield lambda done: None
 
 
 class Indexed:
     """The export of a tree. A place is given as a path and some text of the file, with `|` before the name."""
 
     def __init__(self, root, **settings):
-        self.root, progress = root, _Progress()
+        self.root, progress = root, RecordedProgress()
         self.records = index_records(
             root, progress=progress, jobs=1, **{"cache_dir": root.parent / "cache", **settings}
         )

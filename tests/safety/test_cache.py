@@ -13,7 +13,7 @@ import pytest
 from tests.pages.reading import all_pages
 from tests.safety.samples import sample
 from tests.support.commands import TIMEOUT, command_line, xrefgen
-from tests.support.indexing import with_index
+from tests.support.indexing import RecordedProgress, index_records, with_index
 from tests.support.trees import read_tree, write_tree
 from xrefgen.hashing import checksum
 from xrefgen.pages.book import Book
@@ -125,3 +125,16 @@ def test_edits_do_not_make_the_cache_grow(tmp_path):
         content(write_tree(tmp_path / "tree", TREE | {path: sample(path, f"name{edit}")}), tmp_path / "cache")
         sizes.append(sum(map(len, read_tree(tmp_path / "cache").values())))
     assert max(sizes) < 3 * sizes[0]
+
+
+def test_an_unchanged_tree_keeps_its_index_when_tidying_moves_it(tmp_path):
+    def build(name):
+        progress = RecordedProgress()
+        root = write_tree(tmp_path / "tree", {"a.c": "int kept;", "b.py": sample("a.py", name) * 20})
+        return index_records(root, progress=progress, jobs=1, cache_dir=tmp_path / "cache"), progress.totals
+
+    build("first")
+    records, _ = build("second")
+    before = set(tmp_path.rglob("*.blobs"))
+    assert [build("second"), build("second")] == [(records, {})] * 2
+    assert before - set(tmp_path.rglob("*.blobs"))

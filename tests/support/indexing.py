@@ -2,6 +2,7 @@
 
 import io
 import json
+from contextlib import contextmanager
 
 from xrefgen.export import export
 from xrefgen.index.session import Session
@@ -12,6 +13,12 @@ from xrefgen.settings import Settings
 class RecordedProgress(Progress):
     def __init__(self):
         self.warnings = []
+        self.totals = {}
+
+    @contextmanager
+    def stage(self, label, total):
+        self.totals[label] = self.totals.get(label, 0) + total
+        yield lambda done: None
 
     def warn(self, message):
         self.warnings.append(message)

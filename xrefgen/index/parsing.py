@@ -40,6 +40,18 @@ class _Request(NamedTuple):
     surveys: Ref
 
 
+class SurveyedTree(NamedTuple):
+    files: Sequence[SourceFile]
+    front_ends: list[str]
+    versions: dict[str, int]  # By front end.
+    surveys: Ref
+
+    def stamp(self) -> int:
+        """Covers all that parsing depends on."""
+        contents = [(file.path, file.digest) for file in self.files]
+        return stamp(contents, self.front_ends, self.versions, self.surveys.checksum)
+
+
 class ParsedTree(NamedTuple):
     """The tree's files, followed by the prelude of each front end that has one. A prelude's path is empty."""
 
@@ -49,18 +61,22 @@ class ParsedTree(NamedTuple):
     surveys: Ref
 
 
-def parse_tree(files: Sequence[SourceFile], root: Path, cache: Cache) -> ParsedTree:
+def survey_tree(files: Sequence[SourceFile], root: Path, cache: Cache) -> SurveyedTree:
     names = [front_end_name(file.path) for file in files]
     code = code_stamp("sources", "index/parsing.py", "index/naming.py", "index/units.py", "index/outline.py")
     versions = {name: stamp(code, front_end_stamp(name)) for name in sorted(set(names))}
-    surveys = _survey(files, names, versions, root, cache)
+    return SurveyedTree(files, names, versions, _survey(files, names, versions, root, cache))
+
+
+def parse_tree(tree: SurveyedTree, cache: Cache) -> ParsedTree:
+    files, names, versions, surveys = tree
     places: dict[str, str] = {}
     for name in versions:
         if (find_places := front_end(name).places) is not None:
             places |= find_places([file.path for file in files], load_surveys(cache.store, surveys).get(name, {}))
     preludes = {name: prelude for name in versions if (prelude := front_end(name).rules.prelude)}
     files = [*files, *(SourceFile("", prelude, 1, 0) for prelude in preludes.values())]
-    names += preludes
+    names = [*names, *preludes]
     jobs = []
     for file, name in zip(files, names, strict=True):
         place = places.get(file.path, "")

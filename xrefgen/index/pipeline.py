@@ -9,11 +9,11 @@ import numpy as np
 from xrefgen.cache.stages import Cache, Entry, Job
 from xrefgen.cache.store import Ref
 from xrefgen.cache.version import code_stamp
-from xrefgen.hashing import stamp
+from xrefgen.hashing import checksum, stamp
 from xrefgen.index.changes import Changes
 from xrefgen.index.graph import Graph, build_graph
 from xrefgen.index.linking import Linked, link_file
-from xrefgen.index.parsing import ParsedTree, parse_tree
+from xrefgen.index.parsing import ParsedTree, parse_tree, survey_tree
 from xrefgen.index.reader import SITE, Index, IndexedFile, IndexHandle, Manifest
 from xrefgen.index.records import CANDIDATE, DECLARED, RELATION
 from xrefgen.index.resolver.names import FILE_ROW, sort_rows
@@ -26,17 +26,33 @@ from xrefgen.settings import Settings
 from xrefgen.sources.discovery import Tree
 
 _LINK_STAGE = "Linking"
+_MANIFEST_STAGE = "manifest"
 _encode = msgspec.msgpack.encode
 _unpack_graph = msgspec.msgpack.Decoder(Graph).decode
 
 
 def build_index(tree: Tree, settings: Settings, cache: Cache) -> Index:
+    """Where nothing has changed, it is the last one, and no stage checks its jobs."""
+    surveyed = survey_tree(tree.files, settings.root, cache)
+    inputs = stamp(code_stamp("index"), surveyed.stamp(), tree.skipped, settings.is_precise)
+    last = cache.entries(_MANIFEST_STAGE).get("")
+    # What a compiler says depends on files outside the tree, which only its own stage knows.
+    if last and last.stamp == inputs and not settings.is_precise:
+        index = Index(IndexHandle(cache.store, last.refs[0]))
+        if index.manifest.segments() <= cache.store.segments().keys():  # Tidying has moved none of its blobs.
+            return index
+    manifest = _make_manifest(tree, parse_tree(surveyed, cache), settings, cache)
+    ref = last.refs[0] if last and last.refs[0].checksum == checksum(manifest) else cache.store.put(manifest)
+    cache.record(_MANIFEST_STAGE, {"": Entry(inputs, (ref,))})
+    return Index(IndexHandle(cache.store, ref))
+
+
+def _make_manifest(tree: Tree, parsed: ParsedTree, settings: Settings, cache: Cache) -> bytes:
     store = cache.store
-    parsed = parse_tree(tree.files, settings.root, cache)
     summaries = list(map(unpack_summary, store.get_all([file.summary for file in parsed.parsed])))
     linked = _link(parsed, summaries, cache)
     resolvers: dict[str, str] = {}
-    if settings.compile_commands or settings.scip:
+    if settings.is_precise:
         from xrefgen.index.precision.stage import refine
 
         linked, resolvers = refine(tree.files, parsed, linked, settings, cache)
@@ -47,8 +63,7 @@ def build_index(tree: Tree, settings: Settings, cache: Cache) -> Index:
         blobs = file.text, file.spans, links.links, links.symbols, links.uses
         problem = store.get(links.fault).decode() if links.fault else summary.problem
         files.append(IndexedFile(path, summary.language, rules.separator, resolver, problem, summary.lines, *blobs))
-    manifest = _encode(Manifest(files, tree.skipped, *_join_tables(linked, cache)))
-    return Index(IndexHandle(store, cache.once("manifest", stamp(manifest), lambda: [manifest])[0]))
+    return _encode(Manifest(files, tree.skipped, *_join_tables(linked, cache)))
 
 
 def _link(tree: ParsedTree, summaries: list[Summary], cache: Cache) -> list[Linked]:

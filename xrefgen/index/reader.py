@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import msgspec
@@ -57,6 +58,11 @@ class Manifest(Struct):
     sites: Ref
     relations: Ref
     candidates: Ref
+
+    def segments(self) -> set[int]:
+        """Those that its blobs are in."""
+        refs = (ref for file in self.files for ref in (file.text, file.spans, file.links, file.symbols, file.uses))
+        return {ref.segment for ref in chain(refs, (self.sites, self.relations, self.candidates))}
 
 
 class IndexHandle(NamedTuple):

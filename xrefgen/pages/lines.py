@@ -1,14 +1,15 @@
 """A file's lines, and the part of each that a row of a listing shows."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from xrefgen.model import Table
+from xrefgen.pages.columns import once_for_each
 
 ROW_WIDTH = 160
 _WINDOW = ROW_WIDTH - 2  # Leaves room for an ellipsis on each side.
+_FIRST_REACH = 11  # Most lines are indented less.
 _LEAD = 50  # What stands before the first hit when the others do not all fit.
 
 
@@ -35,20 +36,26 @@ class Lines:
         """From the start of one line to the end of another."""
         return self.text[self.starts[first] : self.ends[last]]
 
-    @cached_property
-    def trimmed(self) -> tuple[Table, Table]:
-        """Each line's extent without the white space around it. That of a blank line ends before it starts."""
-        is_blank = np.ones(len(self.text) + 4, np.bool_)
-        np.less_equal(self.bytes, 32, out=is_blank[2:-2])
-        # Only a line end or two blanks can border a line's text, which leaves out most edges of words.
-        is_end = self.bytes == 10
-        is_gap = is_blank[1:] & is_blank[:-1]
-        after_gap, before_gap = is_gap[:-3].copy(), is_gap[3:]
-        after_gap[1:] |= is_end[:-1]
-        before_gap[:-1] |= is_end[1:]
-        starts = np.append((after_gap > is_blank[2:-2]).nonzero()[0], len(self.text))
-        ends = np.append(0, (before_gap > is_blank[2:-2]).nonzero()[0] + 1)
-        return starts[starts.searchsorted(self.starts)], ends[ends.searchsorted(self.ends, "right") - 1]
+    def text_starts(self, lines: Table) -> Table:
+        """Past each one's indentation, which is all of a blank line."""
+        starts: Table = self.starts[lines] + self._blanks(lines, self.starts[lines], 1)
+        return starts
+
+    def text_ends(self, lines: Table) -> Table:
+        ends: Table = self.ends[lines] - self._blanks(lines, self.ends[lines] - 1, -1)
+        return ends
+
+    def _blanks(self, lines: Table, places: Table, step: int) -> Table:
+        """How many each line has in a row from its place on, in the direction of the step."""
+        counts, most = np.zeros(len(lines), np.intp), self.ends[lines] - self.starts[lines]
+        going, reach = (self.bytes.take(places, mode="clip") <= 32).nonzero()[0], _FIRST_REACH
+        while len(going):
+            ahead = (places[going] + step * counts[going])[:, None] + step * np.arange(reach + 1)
+            is_text = self.bytes.take(ahead, mode="clip") > 32
+            is_text[:, reach] = True
+            counts[going] += (passed := is_text.argmax(1))
+            going, reach = going[(passed == reach) & (counts[going] < most[going])], 2 * reach
+        return counts.clip(max=most)
 
     def split(self, starts: Table, ends: Table) -> tuple[Table, Table, Table]:
         """Cuts sorted, disjoint extents at line ends: the extent that each piece is from, and its start and end."""
@@ -63,8 +70,8 @@ class Lines:
 
     def windows(self, lines: Table, first_starts: Table, first_ends: Table, last_ends: Table) -> Windows:
         """What to show of each line, given its first hit and where its last one ends."""
-        starts = np.minimum(self.trimmed[0][lines], first_starts)
-        ends = np.maximum(self.trimmed[1][lines], last_ends)
+        starts = np.minimum(once_for_each(lines, self.text_starts), first_starts)
+        ends = np.maximum(once_for_each(lines, self.text_ends), last_ends)
         shown_starts, shown_ends = starts, ends
         long = (ends - starts > ROW_WIDTH).nonzero()[0]
         if len(long):

@@ -13,13 +13,15 @@ from xrefgen.index.reader import Index
 from xrefgen.index.records import USE
 from xrefgen.index.tables import read_rows, row_counts
 from xrefgen.model import Link, Table
-from xrefgen.pages.columns import run_ends
+from xrefgen.pages.columns import locate, run_ends
 from xrefgen.pages.hits import LOCAL_TAGS, group_rows, tag_names
 from xrefgen.pages.labels import scope_names
 from xrefgen.pages.lookup import find_symbols, split_name
 from xrefgen.pages.sheaf import SHEAF_BYTES, Sheaf
 from xrefgen.progress import printable
 from xrefgen.workers import runs_of
+
+_SIEVE_BITS = 16
 
 
 class Tally(NamedTuple):
@@ -39,10 +41,10 @@ _COLOURS = _Style("\x1b[35m{}\x1b[0m", "\x1b[1;31m{}\x1b[0m", "\x1b[2m{}\x1b[0m"
 def list_references(index: Index, name: str, path_glob: str | None, out: TextIO) -> Tally:
     """A bare name lists everything so spelled, and a qualified one the definite uses of the symbols that it means."""
     qualified = len(split_name(name)) > 1
-    keys = np.array([symbol.key for symbol in find_symbols(index, name)], np.uint64)
+    keys = np.array(sorted(symbol.key for symbol in find_symbols(index, name)), np.uint64)
     spellings = np.array([] if qualified else [name_key(name)], np.uint64)
-    sets = np.unique(index.candidates["set"][np.isin(index.candidates["key"], keys)]) if qualified else keys[:0]
-    declaring = set(index.sites["file"][np.isin(index.site_keys, keys)].tolist())
+    sets = index.candidates["set"][_among(index.candidates["key"], keys)] if qualified else keys[:0]
+    declaring = set(index.sites["file"][_among(index.site_keys, keys)].tolist())
     files = [number for number, file in enumerate(index.files) if _matches(file.path, path_glob)]
     using, possible = _files_using(index, files, keys, spellings, sets)
     style, rows = _COLOURS if out.isatty() else _Style(), 0
@@ -50,17 +52,27 @@ def list_references(index: Index, name: str, path_glob: str | None, out: TextIO)
     for run in runs_of([index.files[number].links.size for number in files], SHEAF_BYTES):
         sheaf = Sheaf(index, files[run])
         hits = sheaf.hits()
-        wanted = (hits["link"] == Link.SYMBOL) & np.isin(hits["target"], keys)
+        wanted = (hits["link"] == Link.SYMBOL) & _among(hits["target"], keys)
         # An alias spells another name. No one word spells `operator==`.
         if name.isidentifier():
             wanted &= hits["implicit"]
         if not qualified:
-            wanted |= ~hits["implicit"] & np.isin(hits["name"], (sheaf.name_keys == spellings).nonzero()[0])
+            spelled = ~hits["implicit"]
+            wanted[spelled] |= (sheaf.name_keys == spellings).take(hits["name"][spelled])
         for file, listed in groupby(_rows(sheaf, hits.compress(wanted), style) if wanted.any() else (), itemgetter(0)):
             lines = [line for _, line in listed]
             out.write("\n".join([style.path.format(printable(sheaf.files[file].path)), *lines, ""]))
             rows += len(lines)
     return Tally(rows, possible)
+
+
+def _among(column: Table, keys: Table) -> Table:
+    """Keys are sorted and few, so their leading bits rule out most of a long column."""
+    sieve = np.zeros(1 << _SIEVE_BITS, np.bool_)
+    sieve[keys >> 64 - _SIEVE_BITS] = True
+    found: Table = sieve.take((column >> 64 - _SIEVE_BITS).view(np.int64))
+    found[found] = locate(keys, column[found]) >= 0
+    return found
 
 
 def _matches(path: str, pattern: str | None) -> bool:
@@ -75,10 +87,10 @@ def _files_using(index: Index, files: list[int], keys: Table, spellings: Table, 
     """Those that use any of these symbols or names; and how many uses they have of these sets of candidates."""
     refs = [index.files[number].uses for number in files]
     uses, sizes = read_rows(index.store, refs, USE), row_counts(refs, USE)
-    found = np.isin(uses["target"], keys) | np.isin(uses["name"], spellings)
+    found = _among(uses["target"], keys) | _among(uses["name"], spellings)
     possible = uses.compress(uses["link"] == Link.POSSIBLE)
-    owners = np.unique(sizes.cumsum().searchsorted(found.nonzero()[0], "right")).tolist()
-    return {files[at] for at in owners}, int(possible["count"][np.isin(possible["target"], sets)].sum())
+    owners = sizes.cumsum().searchsorted(found.nonzero()[0], "right").tolist()
+    return {files[at] for at in owners}, int(possible["count"][_among(possible["target"], sets)].sum())
 
 
 def _rows(sheaf: Sheaf, hits: Table, style: _Style) -> Iterator[tuple[int, str]]:

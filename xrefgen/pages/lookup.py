@@ -60,8 +60,8 @@ def _main_sites(index: Index) -> Table:
 
 
 def _bearers(index: Index, name: str) -> list[Symbol]:
-    keys = np.unique(index.site_keys[index.sites["name"] == np.uint64(name_key(name))])
-    return list(_symbols_at(index, index.main_sites(keys)))
+    keys = index.site_keys[index.sites["name"] == np.uint64(name_key(name))]
+    return list(_symbols_at(index, index.main_sites(keys[firsts(keys)])))
 
 
 def _symbols_at(index: Index, sites: Table) -> Iterator[Symbol]:

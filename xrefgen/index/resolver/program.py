@@ -43,10 +43,12 @@ class Shared:
         self.handle, self.store = handle, handle.store
         self.files = msgspec.msgpack.decode(self.store.get(handle.files), type=ProgramFiles)
         self.graph = msgspec.msgpack.decode(self.store.get(self.files.graph), type=Graph)
-        self.names = cache(self._read_names)  # They outlast a program that had to be forgotten.
+        self._names: dict[str, NameTable] = {}  # They outlast a program that had to be forgotten.
 
-    def _read_names(self, front_end: str) -> NameTable:
-        return NameTable(read_rows(self.store, [self.files.rows[front_end]], FILE_ROW))
+    def names(self, front_end: str) -> NameTable:
+        if front_end not in self._names:
+            self._names[front_end] = NameTable(read_rows(self.store, [self.files.rows[front_end]], FILE_ROW))
+        return self._names[front_end]
 
 
 class Program:

@@ -31,7 +31,7 @@ def doc_comments(
     if not len(opens):
         return {}
     first_lines, last_lines = lines.of(opens), lines.of(closes - 1)
-    alone = (opens <= lines.trimmed[0][first_lines]) & (closes >= lines.trimmed[1][last_lines])
+    alone = (opens <= lines.text_starts(first_lines)) & (closes >= lines.text_ends(last_lines))
     continues = np.zeros(len(opens), np.bool_)
     continues[1:] = alone[:-1] & (first_lines[1:] == last_lines[:-1] + 1)
     run_opens = np.maximum.accumulate(np.where(continues, 0, opens))
@@ -49,7 +49,7 @@ def doc_comments(
         has_above[at] = _PREAMBLE.fullmatch(lines.text, since[at], until[at]) is not None
     beside = opens.searchsorted(ends).clip(0, len(opens) - 1)
     has_beside = (
-        leads & (first_lines[beside] == line) & (opens[beside] >= ends) & (closes[beside] >= lines.trimmed[1][line])
+        leads & (first_lines[beside] == line) & (opens[beside] >= ends) & (closes[beside] >= lines.text_ends(line))
     )
 
     found = (has_above | has_beside) & wanted[order]
