@@ -29,6 +29,12 @@ def private_environment(tmp_path_factory):
         yield
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--every-way", action="store_true", help="Run each browser test in every layout and way of loading."
+    )
+
+
 def pytest_configure():
     # A shell starts a background job with Ctrl-C ignored, which the commands under test would inherit.
     signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -22,6 +22,8 @@ WAYS = {
     "pages-instant": ("pages", "instant", False),
     "packed-instant": ("packed", "instant", False),
 }
+# Between them, these have each layout and each way of loading. All six would take CI too long on a busy machine.
+USUAL_WAYS = ("pages-file", "packed-http", "pages-instant")
 WAIT_MILLISECONDS = 30_000
 
 
@@ -104,7 +106,12 @@ def visit(browser, site_url):
     assert [fault for reader in readers for fault in reader.faults] == []
 
 
-@pytest.fixture(params=WAYS)
+def pytest_generate_tests(metafunc):
+    if "reader" in metafunc.fixturenames:
+        wants_all = metafunc.config.getoption("every_way") or metafunc.module.__name__.endswith("navigation")
+        metafunc.parametrize("reader", WAYS if wants_all else USUAL_WAYS, indirect=True)
+
+
+@pytest.fixture
 def reader(request, visit):
-    """Runs a test in each layout, over HTTP, from disk, and with instant navigation."""
     return visit(*WAYS[request.param])
