@@ -110,3 +110,9 @@ def test_lines_are_trimmed_as_strip_does(seed):
         lines, numbers = Lines(text), np.arange(text.count(b"\n") + 1)
         trimmed = list(map(text.__getitem__, map(slice, lines.text_starts(numbers), lines.text_ends(numbers))))
         assert trimmed == [line.strip() for line in text.split(b"\n")]
+
+
+def test_a_line_that_is_asked_for_often_is_trimmed_once():
+    lines, asked = Lines(b" " * 1_000_000 + b"x" + b" " * 1_000_000), np.zeros(1_000_000, np.intp)
+    assert {*lines.text_starts(asked)} == {1_000_000}
+    assert {*lines.text_ends(asked)} == {1_000_001}

@@ -1,4 +1,4 @@
-"""Joins a table from each file into one for the whole tree.
+"""Reads tables from the cache, and joins one from each file into one for the whole tree.
 
 These reach hundreds of megabytes, and the workers wait for them. Most of the time goes into touching fresh memory, so
 they are copied as seldom as can be.

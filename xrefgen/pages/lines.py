@@ -38,12 +38,10 @@ class Lines:
 
     def text_starts(self, lines: Table) -> Table:
         """Past each one's indentation, which is all of a blank line."""
-        starts: Table = self.starts[lines] + self._blanks(lines, self.starts[lines], 1)
-        return starts
+        return once_for_each(lines, lambda each: self.starts[each] + self._blanks(each, self.starts[each], 1))
 
     def text_ends(self, lines: Table) -> Table:
-        ends: Table = self.ends[lines] - self._blanks(lines, self.ends[lines] - 1, -1)
-        return ends
+        return once_for_each(lines, lambda each: self.ends[each] - self._blanks(each, self.ends[each] - 1, -1))
 
     def _blanks(self, lines: Table, places: Table, step: int) -> Table:
         """How many each line has in a row from its place on, in the direction of the step."""
@@ -70,8 +68,8 @@ class Lines:
 
     def windows(self, lines: Table, first_starts: Table, first_ends: Table, last_ends: Table) -> Windows:
         """What to show of each line, given its first hit and where its last one ends."""
-        starts = np.minimum(once_for_each(lines, self.text_starts), first_starts)
-        ends = np.maximum(once_for_each(lines, self.text_ends), last_ends)
+        starts = np.minimum(self.text_starts(lines), first_starts)
+        ends = np.maximum(self.text_ends(lines), last_ends)
         shown_starts, shown_ends = starts, ends
         long = (ends - starts > ROW_WIDTH).nonzero()[0]
         if len(long):
