@@ -53,10 +53,14 @@ class Usage(NamedTuple):
     possible: Table
     dependencies: Table  # References from folder to folder.
     stamps: Table
-    keys: Table  # Of `symbols`, contiguous.
     find: KeyFinder  # From keys to rows of `symbols`.
     overridden: Table  # The sorted keys of the methods that others override.
     refs: Refs  # By which a worker opens it.
+
+    @property
+    def keys(self) -> Table:
+        """Of `symbols`, contiguous."""
+        return self.find.keys
 
 
 def load_usage(index: Index, cache: Cache) -> Usage:
@@ -71,7 +75,7 @@ def open_usage(store: Store, refs: Refs) -> Usage:
     )
     find = KeyFinder(symbols["key"])
     overridden = find.keys[np.unique(overrides["target"])]
-    return Usage(symbols, overrides, possible, dependencies, stamps, find.keys, find, overridden, refs)
+    return Usage(symbols, overrides, possible, dependencies, stamps, find, overridden, refs)
 
 
 def related(index: Index, find: KeyFinder, relation: int) -> tuple[Table, Table]:
